@@ -1,0 +1,1 @@
+aivsim_layer(USES core config events)

@@ -1,0 +1,23 @@
+find_package(Catch2 REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(aivsim_test_support STATIC ${support_sources})
+target_link_libraries(aivsim_test_support PUBLIC aivsim_library aivsim_options Catch2::Catch2 fmt::fmt
+                                                 nlohmann_json::nlohmann_json)
+# Tests spend longer compiling than running.
+target_compile_options(aivsim_test_support PUBLIC -O0)
+target_compile_definitions(aivsim_test_support PUBLIC AIVSIM_CATCH_VERSION=${Catch2_VERSION_MAJOR})
+
+# Each folder of *_test.cpp files is one program, test_FOLDER, run from the top of the source tree.
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+foreach(folder IN LISTS folders)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+  add_executable(test_${folder} ${sources})
+  set_target_properties(test_${folder} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(test_${folder} PRIVATE aivsim_test_support aivsim_kernels aivsim_dialects)
+  add_test(NAME ${folder} COMMAND test_${folder} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${folder} PROPERTIES TIMEOUT 900)
+endforeach()
