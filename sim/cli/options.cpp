@@ -1,0 +1,128 @@
+#include "sim/cli/options.h"
+
+#include <fmt/format.h>
+
+#include <boost/program_options/parsers.hpp>
+#include <boost/program_options/variables_map.hpp>
+#include <cmath>
+#include <iostream>
+
+#include "sim/config/input_error.h"
+
+namespace aivsim::cli {
+namespace {
+
+namespace po = boost::program_options;
+using config::InputError;
+using Texts = std::vector<std::string>;
+
+constexpr unsigned kHelpColumns = 100;
+
+template <typename T, typename Store>
+po::typed_value<T>* value(const char* name, Store store) {
+  return po::value<T>()->value_name(name)->notifier(store);
+}
+
+template <typename Store>
+po::typed_value<bool>* when_given(Store store) {
+  return po::bool_switch()->notifier([store](bool given) {
+    if (given) store();
+  });
+}
+
+config::ChipSetting parse_setting(const std::string& text) {
+  const size_t equals = text.find('=');
+  if (equals == std::string::npos || equals == 0) {
+    throw InputError(fmt::format("--set takes KEY=VALUE, not '{}'", text));
+  }
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+bool parse_auto_sync(const std::string& text) {
+  if (text != "on" && text != "off") throw InputError(fmt::format("--auto-sync takes on or off, not '{}'", text));
+  return text == "on";
+}
+
+double check_limit(const char* option, double limit) {
+  constexpr double kLargest = 1e9;
+  if (std::isnan(limit) || limit < 0 || limit > kLargest) {
+    throw InputError(fmt::format("{} takes a number from 0, which is no limit, to 1e9, not {}", option, limit));
+  }
+  return limit;
+}
+
+}  // namespace
+
+runtime::SessionOptions CommonOptions::session(runtime::SessionOptions base) const {
+  if (out) base.out = *out;
+  base.trace = trace.value_or(base.trace);
+  base.trace_limit_mib = trace_limit_mib.value_or(base.trace_limit_mib);
+  base.device.auto_sync = auto_sync.value_or(base.device.auto_sync);
+  base.device.time_limit_s = time_limit_s.value_or(base.device.time_limit_s);
+  base.policy.warnings_fail |= policy.warnings_fail;
+  base.policy.suppressions.insert(base.policy.suppressions.end(), policy.suppressions.begin(),
+                                  policy.suppressions.end());
+  return base;
+}
+
+CommandLine::CommandLine(std::string usage) : usage_(std::move(usage)), options_("Options", kHelpColumns) {
+  add()("help,h", "print this help");
+}
+
+CommandLine& CommandLine::add_simulation_options(CommonOptions& common) {
+  add()("chip", value<std::string>("NAME|FILE", [&](const std::string& chip) { common.chip = chip; }),
+        "a chip that 'aivsim list' names, or a chip file");
+  const auto set = [&](const Texts& texts) {
+    for (const std::string& text : texts) common.settings.push_back(parse_setting(text));
+  };
+  add()("set", value<Texts>("KEY=VALUE", set), "change one value for this run; may be repeated");
+  add()("auto-sync",
+        value<std::string>("on|off", [&](const std::string& text) { common.auto_sync = parse_auto_sync(text); }),
+        "the compiler's automatic synchronisation of Ascend C calls (default on)");
+  add()("time-limit",
+        value<double>("SECONDS", [&](double limit) { common.time_limit_s = check_limit("--time-limit", limit); }),
+        "stop a launch after this much processor time (default 60; 0 is no limit)");
+  const auto suppress = [&](const Texts& texts) {
+    for (const std::string& text : texts) common.policy.suppressions.push_back(report::Suppression::parse(text));
+  };
+  add()("suppress", value<Texts>("KIND[:FILE[:LINE]]", suppress), "ignore such findings; may be repeated");
+  add()("werror", po::bool_switch(&common.policy.warnings_fail), "make warnings fail the run");
+  return *this;
+}
+
+CommandLine& CommandLine::add_output_options(CommonOptions& common) {
+  const auto out = [&](const std::string& folder) {
+    if (folder.empty()) throw InputError("--out takes a folder's name, which cannot be empty");
+    common.out = folder;
+  };
+  add()("out", value<std::string>("DIR", out), "the folder for the results (default aivsim-out)");
+  add()("no-trace", when_given([&] { common.trace = runtime::TraceDetail::none; }), "write no trace");
+  add()("trace-all", when_given([&] { common.trace = common.trace.value_or(runtime::TraceDetail::all); }),
+        "also trace every flag, barrier and mask write");
+  const auto limit = [&](double mib) {
+    common.trace_limit_mib = static_cast<uint64_t>(std::ceil(check_limit("--trace-limit", mib)));
+  };
+  add()("trace-limit", value<double>("MIB", limit), "stop tracing at this size (default 256; 0 is no limit)");
+  return *this;
+}
+
+CommandLine& CommandLine::add_json_option(CommonOptions& common) {
+  add()("json", po::bool_switch(&common.json), "print JSON, and nothing else, on standard output");
+  return *this;
+}
+
+std::optional<Texts> CommandLine::parse(const Texts& arguments) const {
+  // An abbreviation that works today would break a script when another option is added.
+  constexpr int kStyle = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
+  const po::parsed_options parsed = po::command_line_parser(arguments).options(options_).style(kStyle).run();
+  po::variables_map values;
+  po::store(parsed, values);
+  if (values.count("help") != 0) {
+    std::cout << usage_ << "\n\n" << options_;
+    return std::nullopt;
+  }
+  po::notify(values);
+  return po::collect_unrecognized(parsed.options, po::include_positional);
+}
+
+}  // namespace aivsim::cli

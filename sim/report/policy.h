@@ -1,0 +1,31 @@
+// Which findings the user has chosen to ignore, and which to fail on.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sim/report/report.h"
+
+namespace aivsim::report {
+
+struct Suppression {
+  // From KIND[:FILE[:LINE]]. Throws config::InputError.
+  static Suppression parse(const std::string& text);
+  std::string text() const;
+  bool matches(const events::Finding& finding) const;
+
+  isa::FindingKind kind = isa::FindingKind::race;
+  std::string file{};  // the last components of either side's path; empty for any
+  uint32_t line = 0;   // 0 for any
+};
+
+struct FindingPolicy {
+  // Sorts `findings` into the report's `findings` and `suppressed`.
+  void apply(const std::vector<events::Finding>& findings, Report& report) const;
+
+  std::vector<Suppression> suppressions{};
+  bool warnings_fail = false;
+};
+
+}  // namespace aivsim::report

@@ -1,0 +1,21 @@
+// A report as text for people.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "sim/report/report.h"
+
+namespace aivsim::report {
+
+// The findings as compiler diagnostics, with the source text of each side and the repair. Empty if there are none.
+std::string findings_text(const Report& report);
+
+// The verdict, cycles, utilisation and bound in a few lines. `folder` is where the report's files are.
+std::string summary_text(const Report& report, const std::filesystem::path& folder);
+
+// How every command ends: the findings on standard error, and the summary or the JSON on standard output.
+// Throws if standard output cannot be written.
+void print(const Report& report, const std::filesystem::path& folder, bool json);
+
+}  // namespace aivsim::report

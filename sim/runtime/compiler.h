@@ -1,0 +1,29 @@
+// Builds users' sources with the host's C++ compiler, against the dialect headers.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "isa/core/geometry.h"
+
+namespace aivsim::runtime {
+
+enum class Product : uint8_t { program, shared_object };
+
+struct Build {
+  Product product = Product::program;
+  isa::Generation generation = isa::Generation::a2;
+  // Findings and diagnostics name the files as they are spelt here.
+  std::vector<std::filesystem::path> sources{};
+  // One more source, given as text: a wrapper that includes a kernel and exports an extern "C" entry, for example.
+  // Its relative includes start from the current folder.
+  std::string generated_source{};
+  std::vector<std::string> flags{};  // as for `aivsim cc`: "-DN=4", "-Iinclude", "-lm"
+};
+
+// The built file, in the user's cache; nothing is compiled if it is there already. The compiler's messages go to
+// standard error, and a failure throws config::InputError.
+std::filesystem::path build_cached(const Build& build);
+
+}  // namespace aivsim::runtime
