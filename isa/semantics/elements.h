@@ -17,6 +17,9 @@ bool has_rule(const isa::Operation& operation);
 // the same width; otherwise it must not overlap one.
 void apply(const isa::Operation& operation, const Modes& modes, void* dst, const void* a, const void* b, size_t lanes);
 
+// Opcode::sequence from a lane other than the first.
+void sequence(const isa::Operation& operation, const Modes& modes, void* dst, size_t first_lane, size_t lanes);
+
 // Lane i is bit i % 8 of byte i / 8; `lanes` is a multiple of 8.
 void compare(const isa::Operation& operation, const Modes& modes, uint8_t* bits, const void* a, const void* b,
              size_t lanes);
@@ -31,8 +34,13 @@ struct Reduction {
 };
 
 // Any of the reduce_, block_ and pair_ opcodes over a power of two of lanes, at most 256. Sums go up a tree of
-// neighbours and are rounded at each step. Lanes whose bit in `active` is clear count as the identity.
+// neighbours and are rounded at each step. Lanes whose bit in `active` is clear count as the identity;
+// null stands for all lanes.
 Reduction reduce(const isa::Operation& operation, const Modes& modes, const void* source, const uint8_t* active,
                  size_t lanes);
+
+// The same, without indices, for each `group` consecutive lanes of at most 512. The results lie side by side in dst.
+void reduce_groups(const isa::Operation& operation, const Modes& modes, void* dst, const void* source,
+                   const uint8_t* active, size_t lanes, size_t group);
 
 }  // namespace aivsim::semantics

@@ -58,4 +58,32 @@ std::optional<Range> first_overlap(const Region& a, const Region& b) {
   return lowest;
 }
 
+bool extend(Region& region, const Region& next) {
+  if (region.dense() && next.dense() && next.base <= region.base + region.run && region.base <= next.base + next.run) {
+    const uint64_t end = std::max(region.base + region.run, next.base + next.run);
+    region.base = std::min(region.base, next.base);
+    region.run = end - region.base;
+    return true;
+  }
+  if (next.run != region.run || next.outer.count > 1 || next.base <= region.base) return region == next;
+  // `next` is one run, or one row of runs, further along the level above it.
+  const bool is_row = !next.dense();
+  if (is_row ? next.inner != region.inner : region.outer.count > 1) return false;
+  Region::Level level = is_row ? region.outer : region.inner;
+  if (level.count == 1) level.stride = next.base - region.base;
+  if (next.base != region.base + level.count * level.stride) return false;
+  ++level.count;
+  region = is_row ? Region::grid(region.base, region.run, region.inner, level) : Region{region.base, region.run, level};
+  return true;
+}
+
+void append_strided(Footprint& footprint, const Access& access) {
+  if (!footprint.empty()) {
+    Access& last = footprint.back();
+    const bool alike = last.space == access.space && last.kind == access.kind && last.role == access.role;
+    if (alike && extend(last.region, access.region)) return;
+  }
+  footprint.push_back(access);
+}
+
 }  // namespace aivsim::semantics

@@ -67,4 +67,10 @@ struct Access {
 // UB regions hold offsets. Users keep one and clear it, so that issuing allocates nothing.
 using Footprint = std::vector<Access>;
 
+// Grows `region` to hold exactly itself and `next`, if `next` touches it, repeats it or is its next step. Else false.
+bool extend(Region& region, const Region& next);
+
+// Appends an access, or extends the last one by it.
+void append_strided(Footprint& footprint, const Access& access);
+
 }  // namespace aivsim::semantics

@@ -1,0 +1,172 @@
+#include "isa/semantics/copy.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "isa/semantics/elements.h"
+#include "isa/semantics/staging.h"
+
+namespace aivsim::semantics {
+namespace {
+
+using isa::CopyDirection;
+using isa::CopyLoop;
+using isa::MemorySpace;
+
+uint64_t whole_blocks(uint64_t size) { return (size + isa::kBlockBytes - 1) / isa::kBlockBytes * isa::kBlockBytes; }
+
+bool is_compact(const isa::Copy& copy) { return copy.direction == CopyDirection::load && copy.padding.compact; }
+
+// A load writes whole blocks: a burst with its pads or, if compact, all the bursts together.
+uint64_t written_run(const isa::Copy& copy) {
+  if (copy.direction != CopyDirection::load) return copy.burst_bytes;
+  if (is_compact(copy)) return whole_blocks(uint64_t{copy.burst_bytes} * copy.bursts.count);
+  return whole_blocks(uint64_t{copy.burst_bytes} + copy.padding.left_bytes + copy.padding.right_bytes);
+}
+
+// Turns a level that runs downwards round, moving `base` to its lowest step.
+Region::Level upwards(uint64_t& base, uint32_t count, int64_t pitch) {
+  if (pitch < 0) base += static_cast<uint64_t>(pitch) * (count - 1);
+  return {count, static_cast<uint64_t>(pitch < 0 ? -pitch : pitch)};
+}
+
+void describe_side(const isa::Copy& copy, int64_t CopyLoop::* pitch, uint32_t bursts, Access access,
+                   Footprint& footprint) {
+  const auto [start, run, no_inner, no_outer] = access.region;
+  if (bursts == 1 && copy.inner.count == 1 && copy.outer.count == 1) return footprint.push_back(access);
+  for (uint32_t outer = 0; outer < copy.outer.count; ++outer) {
+    uint64_t base = start + static_cast<uint64_t>(copy.outer.*pitch) * outer;
+    const Region::Level burst_level = upwards(base, bursts, copy.bursts.*pitch);
+    const Region::Level inner_level = upwards(base, copy.inner.count, copy.inner.*pitch);
+    access.region = Region::grid(base, run, burst_level, inner_level);
+    footprint.push_back(access);
+  }
+}
+
+void pad(const isa::Copy& copy, const Modes& modes, uint8_t* run, uint64_t left, uint64_t data, const uint8_t* first) {
+  const uint32_t size = std::max(bytes(copy.type), 1U);
+  uint64_t value = copy.padding.fill == isa::PadFill::value ? copy.padding.value : modes.pad_value;
+  if (copy.padding.fill == isa::PadFill::first_element) std::memcpy(&value, first, std::min<uint64_t>(size, data));
+  fill_lanes(run, value, size, left / size);
+  fill_lanes(run + left + data, value, size, (written_run(copy) - left - data) / size);
+}
+
+void store_atomically(const Modes& modes, uint8_t* dst, const uint8_t* source, uint64_t size) {
+  constexpr isa::Opcode kByMode[] = {isa::Opcode::move, isa::Opcode::add, isa::Opcode::max, isa::Opcode::min};
+  const isa::Operation operation{.opcode = kByMode[static_cast<int>(modes.atomic_mode)], .type = modes.atomic_type};
+  apply(operation, modes, dst, dst, source, size / bytes(modes.atomic_type));
+}
+
+void move_bursts(const isa::Copy& copy, const Modes& modes, uint8_t* dst, const uint8_t* source) {
+  const uint64_t size = copy.burst_bytes;
+  const bool atomic = copy.direction == CopyDirection::store && modes.atomic_mode != isa::AtomicMode::none;
+  const bool compact = is_compact(copy);
+  const bool padded = !compact && written_run(copy) != size;
+  const uint64_t left = padded ? copy.padding.left_bytes : 0;
+  const int64_t dst_pitch = compact ? static_cast<int64_t>(size) : copy.bursts.dst_pitch;
+  for (int64_t burst = 0; burst < copy.bursts.count; ++burst) {
+    uint8_t* to = dst + burst * dst_pitch;
+    const uint8_t* from = source + burst * copy.bursts.src_pitch;
+    if (atomic) {
+      store_atomically(modes, to, from, size);
+    } else {
+      std::memmove(to + left, from, size);
+    }
+    if (padded) pad(copy, modes, to, left, size, from);
+  }
+  if (compact) pad(copy, modes, dst, 0, size * copy.bursts.count, source);
+}
+
+using Dimension = isa::StridedLoad::Dimension;
+
+uint64_t padded_size(const Dimension& dimension) {
+  return uint64_t{dimension.left_pad} + dimension.size + dimension.right_pad;
+}
+
+template <typename Extent>
+void describe_dimensions(const isa::StridedLoad& load, uint64_t Dimension::* stride, Extent extent, Access access,
+                         Footprint& footprint) {
+  const uint64_t size = bytes(load.type), start = access.region.base;
+  const auto level = [&](uint32_t i) {
+    return Region::Level{extent(load.dimensions[i]), load.dimensions[i].*stride * size};
+  };
+  for (uint64_t i4 = 0; i4 < level(4).count; ++i4) {
+    for (uint64_t i3 = 0; i3 < level(3).count; ++i3) {
+      for (uint64_t i2 = 0; i2 < level(2).count; ++i2) {
+        const uint64_t base = start + i4 * level(4).stride + i3 * level(3).stride + i2 * level(2).stride;
+        access.region = Region::grid(base, size, level(0), level(1));
+        append_strided(footprint, access);
+      }
+    }
+  }
+}
+
+// `source` is null inside a pad that takes the constant.
+void load_dimension(const isa::StridedLoad& load, uint32_t rank, uint8_t* dst, const uint8_t* source) {
+  const uint32_t size = bytes(load.type);
+  if (rank == 0) {
+    std::memcpy(dst, source != nullptr ? static_cast<const void*>(source) : &load.pad_value, size);
+    return;
+  }
+  const Dimension& dimension = load.dimensions[rank - 1];
+  for (uint64_t i = 0; i < padded_size(dimension); ++i) {
+    const uint64_t nearest =
+        std::clamp<uint64_t>(i, dimension.left_pad, uint64_t{dimension.left_pad} + dimension.size - 1);
+    const bool has_source = source != nullptr && (nearest == i || load.pad_with_edge);
+    const uint8_t* from = has_source ? source + (nearest - dimension.left_pad) * dimension.src_stride * size : nullptr;
+    load_dimension(load, rank - 1, dst + i * dimension.dst_stride * size, from);
+  }
+}
+
+}  // namespace
+
+uint64_t moved_bytes(const isa::Copy& copy) {
+  return uint64_t{copy.burst_bytes} * copy.bursts.count * copy.inner.count * copy.outer.count;
+}
+
+uint64_t moved_bytes(const isa::StridedLoad& load) {
+  uint64_t total = bytes(load.type);
+  for (const Dimension& dimension : load.dimensions) total *= dimension.size;
+  return total;
+}
+
+void describe(const isa::Copy& copy, const Modes& modes, Footprint& footprint) {
+  if (moved_bytes(copy) == 0) return;
+  const bool stores = copy.direction == CopyDirection::store;
+  const MemorySpace from = copy.direction == CopyDirection::load ? MemorySpace::gm : MemorySpace::ub;
+  const AccessKind writes =
+      stores && modes.atomic_mode != isa::AtomicMode::none ? AccessKind::atomic : AccessKind::write;
+  describe_side(copy, &CopyLoop::src_pitch, copy.bursts.count,
+                {{copy.src, copy.burst_bytes}, from, AccessKind::read, OperandRole::a}, footprint);
+  describe_side(copy, &CopyLoop::dst_pitch, is_compact(copy) ? 1 : copy.bursts.count,
+                {{copy.dst, written_run(copy)}, stores ? MemorySpace::gm : MemorySpace::ub, writes, OperandRole::dst},
+                footprint);
+}
+
+void describe(const isa::StridedLoad& load, Footprint& footprint) {
+  if (moved_bytes(load) == 0) return;
+  describe_dimensions(
+      load, &Dimension::src_stride, [](const Dimension& dimension) { return dimension.size; },
+      {{load.src}, MemorySpace::gm, AccessKind::read, OperandRole::a}, footprint);
+  describe_dimensions(load, &Dimension::dst_stride, padded_size,
+                      {{load.dst}, MemorySpace::ub, AccessKind::write, OperandRole::dst}, footprint);
+}
+
+void execute(const isa::Copy& copy, const Modes& modes, uint8_t* ub) {
+  if (moved_bytes(copy) == 0) return;
+  uint8_t* dst = copy.direction == CopyDirection::store ? reinterpret_cast<uint8_t*>(copy.dst) : ub + copy.dst;
+  const uint8_t* source = copy.direction == CopyDirection::load ? reinterpret_cast<uint8_t*>(copy.src) : ub + copy.src;
+  for (int64_t outer = 0; outer < copy.outer.count; ++outer) {
+    for (int64_t inner = 0; inner < copy.inner.count; ++inner) {
+      move_bursts(copy, modes, dst + outer * copy.outer.dst_pitch + inner * copy.inner.dst_pitch,
+                  source + outer * copy.outer.src_pitch + inner * copy.inner.src_pitch);
+    }
+  }
+}
+
+void execute(const isa::StridedLoad& load, uint8_t* ub) {
+  if (moved_bytes(load) == 0) return;
+  load_dimension(load, isa::StridedLoad::kMaxRank, ub + load.dst, reinterpret_cast<const uint8_t*>(load.src));
+}
+
+}  // namespace aivsim::semantics
