@@ -23,7 +23,18 @@ struct MaskRegister : RegisterState {
 };
 
 // Registers to registers. Unused operands stay null. With `pairs`, a 64-bit operand is two adjacent registers: the low
-// words of 64 lanes, then the high words.
+// words of 64 lanes, then the high words. Operands by opcode, where they are not simply dst = a op b:
+//   a change of width      `variant` is which of the narrow lanes that share a wide lane takes part
+//   sequence               `variant` 1 counts down
+//   select                 `mask` picks a
+//   reduce_max, _min       lane 1 of dst gets the index
+//   pack, unpack           `variant` is the half of the narrow side; likewise mask_pack and mask_unpack
+//   permute                dst[i] = a[b[i] mod lanes]
+//   histogram              adds to dst, with `merging` set; `variant` holds the kHistogram bits
+//   add_carry, sub_carry   mask_a, if any, is the carry in and mask_dst the carry out
+//   mul_wide               the high words go to second_dst
+//   mask_pattern, _count   the first `scalar` lanes; with `variant`, only those whose index is a multiple of it
+//   mask_from_register     `variant` counts groups of one bit per lane in a
 struct RegisterVector {
   Operation operation{};
   VectorRegister *dst = nullptr, *second_dst = nullptr;
@@ -33,8 +44,10 @@ struct RegisterVector {
   const MaskRegister *mask_a = nullptr, *mask_b = nullptr;
   bool merging = false;  // disabled lanes keep their value instead of becoming 0
   bool pairs = false;
-  uint8_t variant = 0;  // by opcode: a conversion's lane layout, a mask pattern, the half to pack into...
+  uint8_t variant = 0;
 };
+
+inline constexpr uint8_t kHistogramUpperBins = 1, kHistogramCumulative = 2;
 
 // How the elements of a load or store are spread over the lanes.
 enum class Distribution : uint8_t {
