@@ -59,12 +59,17 @@ bool Suppression::matches(const events::Finding& finding) const {
          });
 }
 
+bool FindingPolicy::suppresses(const events::Finding& finding) const {
+  return std::ranges::any_of(suppressions, [&](const Suppression& rule) { return rule.matches(finding); });
+}
+
 void FindingPolicy::apply(const std::vector<events::Finding>& findings, Report& report) const {
-  for (events::Finding finding : findings) {
-    const bool suppressed =
-        std::ranges::any_of(suppressions, [&](const Suppression& rule) { return rule.matches(finding); });
-    if (warnings_fail && !suppressed) finding.severity = isa::Severity::error;
-    (suppressed ? report.suppressed : report.findings).push_back(std::move(finding));
+  for (const events::Finding& finding : findings) {
+    if (suppresses(finding)) {
+      report.suppressed.push_back(finding);
+    } else {
+      report.findings.emplace_back(finding).severity = severity(finding);
+    }
   }
 }
 

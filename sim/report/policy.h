@@ -21,6 +21,10 @@ struct Suppression {
 };
 
 struct FindingPolicy {
+  bool suppresses(const events::Finding& finding) const;
+  isa::Severity severity(const events::Finding& finding) const {
+    return warnings_fail ? isa::Severity::error : finding.severity;
+  }
   // Sorts `findings` into the report's `findings` and `suppressed`.
   void apply(const std::vector<events::Finding>& findings, Report& report) const;
 

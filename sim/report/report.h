@@ -26,6 +26,9 @@ struct PipeFigures {
 // Indexed by isa::index(pipe).
 using Pipes = std::array<PipeFigures, isa::kPipeCount>;
 
+// As people read them: load, compute, store.
+inline constexpr isa::Pipe kPipesInDataOrder[] = {isa::Pipe::mte2, isa::Pipe::v, isa::Pipe::mte3, isa::Pipe::s};
+
 // A vector core or an AI CPU. Times count from the start of the launch.
 struct CoreFigures {
   uint32_t blocks = 0;  // on an AI CPU, shards
@@ -33,17 +36,19 @@ struct CoreFigures {
   Pipes pipes{};  // an AI CPU has only S
 };
 
+inline constexpr size_t kLaunchesInDetail = 256;
+
 struct Launch {
   std::string kernel;
   events::Processor processor = events::Processor::vector_cores;
-  uint32_t blocks = 0;
+  uint32_t blocks = 0, cores_used = 0;
   bool completed = false;
   Cycle start = 0;  // on the device's clock, which the trace uses
   Cycle cycles = 0;
   double task_us = 0;
   uint64_t instructions = 0;
-  Pipes pipes{};  // rounded means over `cores`
-  std::vector<CoreFigures> cores;
+  Pipes pipes{};                   // rounded means over the cores used
+  std::vector<CoreFigures> cores;  // kept for the first kLaunchesInDetail launches
   events::MemoryTraffic traffic;
   // What limits it: a pipe's name, "HBM", "L2", "latency" or "AI CPU"; and a phrase that gives the evidence.
   std::string bound, bound_reason;
@@ -78,8 +83,14 @@ struct ProgramEnd {
   bool passed() const { return exit_status == 0 && signal == 0; }
 };
 
+enum class TraceDetail : uint8_t {
+  none,
+  work,  // copies, vector work, and whatever holds up the scalar unit
+  all,   // also every flag, barrier, mask write and queue call
+};
+
 struct TraceFigures {
-  uint64_t slices = 0, flows = 0;
+  uint64_t slices = 0;
   uint64_t end_ns = 0;
   std::optional<Cycle> cut_at{};  // the trace reached its size limit and lacks instructions from about here on
 };

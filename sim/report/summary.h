@@ -17,5 +17,7 @@ std::string summary_text(const Report& report, const std::filesystem::path& fold
 // How every command ends: the findings on standard error, and the summary or the JSON on standard output.
 // Throws if standard output cannot be written.
 void print(const Report& report, const std::filesystem::path& folder, bool json);
+// The same, of text that is already made.
+void print(const std::string& findings, const std::string& result);
 
 }  // namespace aivsim::report

@@ -13,11 +13,7 @@
 
 namespace aivsim::runtime {
 
-enum class TraceDetail : uint8_t {
-  none,
-  work,  // copies, vector work, and waits that held a pipe
-  all,   // also every flag, barrier and mask write
-};
+using report::TraceDetail;
 
 struct SessionOptions {
   DeviceOptions device{};
@@ -30,7 +26,7 @@ struct SessionOptions {
 // Where the commands and users' programs start from: it writes to aivsim-out and stops a launch after a minute.
 inline SessionOptions default_session_options() { return {.device = {.time_limit_s = 60}, .out = "aivsim-out"}; }
 
-// One run: a device, what watches it, and its output folder. The device is active from construction until finish().
+// One run: a device, what watches it, and its output folder. The device is active while the session lives.
 // Every call throws if the folder cannot be written. A session dropped unfinished leaves no result.
 class Session {
  public:
@@ -42,7 +38,8 @@ class Session {
 
   const config::Chip& chip() const;
   Device& device();
-  // So far.
+  events::Findings& findings();
+  // Those that have ended.
   const std::vector<report::Launch>& launches() const;
 
   void add(report::ValueCheck check);
@@ -51,7 +48,7 @@ class Session {
   // Writes the pieces, one after another, as a file that finish() puts in the output folder, if there is one.
   void add_file(const std::string& name, std::initializer_list<std::string_view> pieces);
 
-  // Frees the device with its memory, and puts all files in place, report.json last.
+  // Puts all files in place, report.json last. Nothing may be launched afterwards.
   report::Report finish();
 
  private:
@@ -59,7 +56,7 @@ class Session {
   std::unique_ptr<Parts> parts_;
 };
 
-// Moves an earlier run's results in `out`, if any, to its previous/ folder. A command calls this before slow work such
+// Renames an earlier run's results in `out`, if any, to NAME.previous. A command calls this before slow work such
 // as compiling, and when it cannot run at all, so that they are not taken for its own.
 void retire_results(const std::filesystem::path& out);
 

@@ -1,0 +1,207 @@
+#include "sim/report/summary.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+#include <map>
+
+namespace aivsim::report {
+namespace {
+
+constexpr size_t kFindingsShown = 20;
+constexpr size_t kKernelsShown = 8;
+constexpr size_t kSourceColumns = 200;
+
+std::string counted(uint64_t count, std::string_view one, std::string_view plural_ending = "s") {
+  return fmt::format("{} {}{}", fmt::group_digits(count), one, count == 1 ? "" : plural_ending);
+}
+
+// Users' text must not steer the terminal.
+std::string printable(std::string text) {
+  const auto is_control = [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 0x7f; };
+  std::ranges::replace_if(text, is_control, '?');
+  return text;
+}
+
+// Empty if the file cannot be read.
+std::string quoted_source(const events::FindingSite& site) {
+  std::error_code ignored;
+  if (site.line == 0 || !std::filesystem::is_regular_file(site.file, ignored)) return "";
+  std::ifstream file(site.file);
+  std::string text;
+  for (uint32_t line = 0; line < site.line; ++line) {
+    if (!std::getline(file, text)) return "";
+  }
+  if (text.ends_with('\r')) text.pop_back();
+  return fmt::format("{:>5} | {:.{}}\n", site.line, text, kSourceColumns);
+}
+
+std::string position(const events::FindingSite& site) {
+  return site.file.empty() ? "aivsim" : fmt::format("{}:{}", site.file, site.line);
+}
+
+std::string diagnostic(const events::Finding& finding) {
+  std::string text = fmt::format("{}: {}: {} [{}{}]\n", finding.sites.empty() ? "aivsim" : position(finding.sites[0]),
+                                 name(finding.severity), finding.message, name(finding.kind),
+                                 finding.count > 1 ? ", " + counted(finding.count, "time") : "");
+  for (const events::FindingSite& site : finding.sites) {
+    if (site.file.empty()) continue;
+    text += fmt::format("{}: note: {} on pipe {} of core {}{}\n", position(site),
+                        site.call.empty() ? "here" : site.call, name(site.pipe), site.core,
+                        site.block != site.core ? fmt::format(", in block {}", site.block) : "");
+    text += quoted_source(site);
+  }
+  if (!finding.repair.empty()) text += fmt::format("  repair: {}\n", finding.repair);
+  return text;
+}
+
+std::string verdict(const Report& report) {
+  std::vector<std::string> notes;
+  const size_t errors = std::ranges::count(report.findings, isa::Severity::error, &events::Finding::severity);
+  if (errors != 0) notes.push_back(counted(errors, "error"));
+  if (report.findings.size() > errors) notes.push_back(counted(report.findings.size() - errors, "warning"));
+  if (report.findings.empty()) notes.emplace_back("no findings");
+  if (!report.suppressed.empty()) notes.push_back(fmt::format("{} suppressed", report.suppressed.size()));
+  if (!report.values.empty()) {
+    notes.emplace_back(std::ranges::all_of(report.values, &ValueCheck::passed) ? "values match" : "wrong values");
+  }
+  if (report.expectation) notes.emplace_back(report.expectation->passed ? "cycles as expected" : "cycles changed");
+  if (report.program && report.program->signal != 0) {
+    notes.push_back(fmt::format("the program was killed ({})", strsignal(report.program->signal)));
+  } else if (report.program && report.program->exit_status != 0) {
+    notes.push_back(fmt::format("the program returned {}", report.program->exit_status));
+  }
+  if (report.launches.empty()) notes.emplace_back("no kernel was launched");
+  return fmt::format("{} on {}: {}\n", report.passed() ? "PASSED" : "FAILED", report.chip, fmt::join(notes, ", "));
+}
+
+std::string row(std::string_view label, const std::string& text) { return fmt::format("  {:<8}{}\n", label, text); }
+
+std::string utilisation(const Pipes& pipes, Cycle cycles) {
+  std::vector<std::string> parts;
+  for (const isa::Pipe pipe : kPipesInDataOrder) {
+    const double busy = static_cast<double>(pipes[isa::index(pipe)].busy_cycles);
+    parts.push_back(fmt::format("{} {:.0f}%", name(pipe), cycles == 0 ? 0 : 100 * busy / static_cast<double>(cycles)));
+  }
+  return fmt::to_string(fmt::join(parts, "  "));
+}
+
+std::string launch_rows(const Launch& launch, double clock_mhz) {
+  const bool on_cpus = launch.processor == events::Processor::ai_cpus;
+  std::string text =
+      row("kernel", on_cpus ? fmt::format("{} on {}", launch.kernel, counted(launch.cores_used, "AI CPU"))
+                            : fmt::format("{}, {} on {}", launch.kernel, counted(launch.blocks, "block"),
+                                          counted(launch.cores_used, "core")));
+  if (!launch.completed) return text + row("time", "stopped after " + counted(launch.cycles, "cycle"));
+  text += row("time", fmt::format("{} = {:.2f} us; {:.2f} us with the launch{}", counted(launch.cycles, "cycle"),
+                                  static_cast<double>(launch.cycles) / clock_mhz, launch.task_us,
+                                  on_cpus ? " (uncalibrated)" : ""));
+  if (on_cpus) return text;
+  return text + row("busy", utilisation(launch.pipes, launch.cycles)) +
+         row("bound", fmt::format("{}: {}", launch.bound, launch.bound_reason));
+}
+
+// A row for each kernel, the costliest first.
+std::string kernel_rows(const Report& report) {
+  struct Total {
+    const Launch* longest = nullptr;
+    uint64_t launches = 0;
+    Cycle cycles = 0;
+    Pipes pipes{};
+    bool stopped = false;
+  };
+  std::map<std::string_view, size_t> places;
+  std::vector<Total> totals;
+  for (const Launch& launch : report.launches) {
+    const auto [place, is_new] = places.emplace(launch.kernel, totals.size());
+    if (is_new) totals.push_back({&launch});
+    Total& total = totals[place->second];
+    if (launch.cycles > total.longest->cycles) total.longest = &launch;
+    ++total.launches;
+    total.cycles += launch.cycles;
+    total.stopped |= !launch.completed;
+    for (uint32_t pipe = 0; pipe < isa::kPipeCount; ++pipe) {
+      total.pipes[pipe].busy_cycles += launch.pipes[pipe].busy_cycles;
+    }
+  }
+  std::ranges::stable_sort(totals, std::greater(), &Total::cycles);
+
+  std::string text = row("time", fmt::format("{} = {:.2f} us; {:.2f} us with the {}", counted(report.cycles(), "cycle"),
+                                             static_cast<double>(report.cycles()) / report.clock_mhz, report.task_us(),
+                                             counted(report.launches.size(), "launch", "es")));
+  for (const Total& total : std::span(totals).first(std::min(totals.size(), kKernelsShown))) {
+    const Launch& longest = *total.longest;
+    std::string state = fmt::format("{}; bound: {}", utilisation(total.pipes, total.cycles), longest.bound);
+    if (longest.processor == events::Processor::ai_cpus) state = "on AI CPUs, uncalibrated";
+    if (total.stopped) state = "stopped";
+    text += row("kernel",
+                fmt::format("{} x{}, {}; {}", longest.kernel, total.launches, counted(total.cycles, "cycle"), state));
+  }
+  if (totals.size() > kKernelsShown) text += row("", "and " + counted(totals.size() - kKernelsShown, "more kernel"));
+  return text;
+}
+
+std::string mismatch_row(const ValueCheck& check) {
+  std::string text = fmt::format("{} differs in {} of {}", check.name, fmt::group_digits(check.mismatches),
+                                 counted(check.elements, "element"));
+  if (const auto& first = check.first_mismatch) {
+    text +=
+        fmt::format("; the first, at index {}, is {} but should be {}", first->index, first->actual, first->expected);
+    if (first->ulps) text += fmt::format(" ({} apart)", counted(*first->ulps, "ULP"));
+  }
+  return row("values", text);
+}
+
+std::string expectation_row(const CycleCheck& check) {
+  return row("expect",
+             fmt::format("{} within {:g}%, but it took {}{}{}", counted(check.expected, "cycle"), 100 * check.tolerance,
+                         fmt::group_digits(check.actual), check.detail.empty() ? "" : "; ", check.detail));
+}
+
+}  // namespace
+
+std::string findings_text(const Report& report) {
+  // Errors first, so that warnings never crowd them out.
+  std::vector<events::Finding> findings = report.findings;
+  std::ranges::stable_sort(findings, std::greater(), &events::Finding::severity);
+  std::string text;
+  for (size_t i = 0; i < std::min(findings.size(), kFindingsShown); ++i) text += diagnostic(findings[i]) + '\n';
+  if (findings.size() > kFindingsShown) {
+    text += fmt::format("The report has {}.\n\n", counted(findings.size() - kFindingsShown, "more finding"));
+  }
+  return printable(text);
+}
+
+std::string summary_text(const Report& report, const std::filesystem::path& folder) {
+  std::string text = verdict(report);
+  if (report.launches.size() == 1) text += launch_rows(report.launches[0], report.clock_mhz);
+  if (report.launches.size() > 1) text += kernel_rows(report);
+  for (const ValueCheck& check : report.values) {
+    if (!check.passed) text += mismatch_row(check);
+  }
+  if (report.expectation && !report.expectation->passed) text += expectation_row(*report.expectation);
+  if (report.trace && report.trace->cut_at) {
+    text += row("trace", fmt::format("cut near cycle {} by its size limit; --trace-limit raises it",
+                                     fmt::group_digits(*report.trace->cut_at)));
+  }
+  if (!report.files.empty()) {
+    text += row("files", fmt::format("{} in {}", fmt::join(report.files, ", "), (folder / "").string()));
+  }
+  return printable(text);
+}
+
+void print(const std::string& findings, const std::string& result) {
+  std::fflush(stdout);
+  std::fputs(findings.c_str(), stderr);
+  if (std::fputs(result.c_str(), stdout) == EOF || std::fflush(stdout) == EOF) {
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+  }
+}
+
+void print(const Report& report, const std::filesystem::path& folder, bool json) {
+  print(findings_text(report), json ? to_json(report) : summary_text(report, folder));
+}
+
+}  // namespace aivsim::report

@@ -1,0 +1,286 @@
+#include "sim/report/trace.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+namespace aivsim::report {
+namespace {
+
+using events::Activity;
+using perfetto::Slice;
+
+// The order of the chip's tracks. Cores and AI CPUs add their number.
+constexpr int kLaunchRank = 0, kFindingsRank = 1, kLoadRank = 2, kStoreRank = 3, kCoreRank = 4, kCpuRank = 1 << 20;
+
+uint64_t arrow(events::InstructionId producer, uint32_t consumer_pipe) {
+  return producer * isa::kPipeCount + consumer_pipe;
+}
+
+// A bit for each pipe whose work may follow this release.
+uint32_t released_pipes(const events::Executed& release) {
+  const uint32_t others = ((1U << isa::kPipeCount) - 1) & ~(1U << isa::index(release.pipe));
+  return release.sync.kind == isa::SyncKind::set_flag ? others & (1U << isa::index(release.sync.target)) : others;
+}
+
+// The scalar unit's bookkeeping and the other pipes' waits outnumber the work many times, and arrows show the waits.
+bool is_shown_by_default(const events::Executed& event) {
+  if (event.activity == Activity::work) return event.pipe != isa::Pipe::s || event.bytes != 0;
+  const bool waits = event.activity == Activity::acquire || event.activity == Activity::barrier;
+  return waits && event.pipe == isa::Pipe::s && event.end > event.start;
+}
+
+}  // namespace
+
+Trace::Trace(const config::Chip& chip, const events::Findings& findings, const FindingPolicy& policy,
+             TraceDetail detail, uint64_t limit_bytes, perfetto::Writer::Sink sink)
+    : findings_(findings),
+      policy_(policy),
+      ns_per_cycle_(chip.microseconds(1) * 1e3),
+      detail_(detail),
+      limit_bytes_(limit_bytes != 0 ? limit_bytes : std::numeric_limits<uint64_t>::max()),
+      writer_(std::move(sink)),
+      chip_track_(writer_.add_track(chip.name, 0, 0)),
+      numbers_{writer_.intern_number_name("start_cycle"),
+               writer_.intern_number_name("cycles"),
+               writer_.intern_number_name("bytes"),
+               writer_.intern_number_name("instructions"),
+               writer_.intern_number_name("bank_conflict_cycles"),
+               writer_.intern_number_name("contention_cycles"),
+               writer_.intern_number_name("block"),
+               writer_.intern_number_name("blocks"),
+               writer_.intern_number_name("first_item"),
+               writer_.intern_number_name("items")},
+      launches_{"Launches", chip_track_, kLaunchRank} {}
+
+// Each edge is rounded down by itself, so slices that touch in cycles never overlap in nanoseconds.
+uint64_t Trace::ns(Cycle cycle) const {
+  return static_cast<int64_t>(static_cast<double>(static_cast<int64_t>(cycle)) * ns_per_cycle_);
+}
+
+bool Trace::full(Cycle now) {
+  if (writer_.bytes() < limit_bytes_) return false;
+  if (!cut_at_) cut_at_ = now;
+  return true;
+}
+
+Trace::Core& Trace::core(uint32_t index) {
+  while (cores_.size() <= index) {
+    const int number = static_cast<int>(cores_.size());
+    const perfetto::TrackId track = writer_.add_track(fmt::format("Core {}", number), chip_track_, kCoreRank + number);
+    Core& added = *cores_.emplace_back(std::make_unique<Core>());
+    int rank = 0;
+    added.blocks = {"Blocks", track, rank++};
+    for (const isa::Pipe pipe : kPipesInDataOrder) {
+      added.pipes[isa::index(pipe)].work = {name(pipe), track, rank++};
+      added.pipes[isa::index(pipe)].waits = {fmt::format("{} sync", name(pipe)), track, rank++};
+    }
+  }
+  return *cores_[index];
+}
+
+void Trace::begin(Slice& slice, Lanes& lanes, Cycle start, Cycle end) {
+  slice.start_ns = ns(start);
+  slice.end_ns = ns(end);
+  auto lane =
+      std::ranges::find_if(lanes.lanes, [&](const Lanes::Lane& each) { return each.free_ns <= slice.start_ns; });
+  if (lane == lanes.lanes.end())
+    lane = lanes.lanes.insert(lane, {writer_.add_track(lanes.name, lanes.parent, lanes.rank)});
+  lane->free_ns = slice.end_ns;
+  slice.track = lane->track;
+  slice.number_count = slice.flows_in_count = slice.flows_out_count = 0;
+  slice.add(numbers_.start, start);
+  slice.add(numbers_.cycles, end - start);
+}
+
+void Trace::label(Slice& slice, const char* name, const isa::Origin& origin) {
+  const size_t hash = reinterpret_cast<uintptr_t>(name) + reinterpret_cast<uintptr_t>(origin.file) + origin.line * 37;
+  Label& known = recent_labels_[hash % recent_labels_.size()];
+  if (known.name != name || known.file != origin.file || known.call != origin.call || known.line != origin.line) {
+    known = {name,        origin.file,      origin.call,
+             origin.line, slice_name(name), position(origin.file, origin.line, origin.call)};
+  }
+  slice.name = known.name_id;
+  slice.position = known.position_id;
+}
+
+perfetto::InternedId Trace::slice_name(const std::string& name) {
+  perfetto::InternedId& id = slice_names_[name];
+  if (id == 0) id = writer_.intern_slice_name(name);
+  return id;
+}
+
+perfetto::InternedId Trace::position(const std::string& file, uint32_t line, const std::string& call) {
+  if (file.empty()) return 0;
+  perfetto::InternedId& id = positions_[{file, line, call}];
+  if (id == 0) id = writer_.intern_position(file, line, call);
+  return id;
+}
+
+void Trace::launch_begun(const events::LaunchBegun& event) {
+  write_remaining_marks(event.start);
+  launch_ = event;
+  // A kernel's library may have been unloaded, and its literals' addresses reused.
+  recent_labels_.fill({});
+}
+
+void Trace::executed(const events::Executed& event) {
+  Core& owner = event.core < cores_.size() ? *cores_[event.core] : core(event.core);
+  if (findings_.all().size() != findings_noticed_) notice_findings();
+  if (!marks_.empty()) write_marks_of(event);
+  owner.latest = std::max(owner.latest, event.end);
+
+  Pipe& pipe = owner.pipes[isa::index(event.pipe)];
+  if (event.activity == Activity::release) pipe.released_to |= released_pipes(event);
+  if (detail_ != TraceDetail::all && !is_shown_by_default(event)) return;
+  if (event.activity == Activity::work) {
+    add_work(event, pipe);
+  } else {
+    add_wait(event, pipe);
+  }
+}
+
+void Trace::add_work(const events::Executed& event, Pipe& pipe) {
+  if (event.pipe == isa::Pipe::mte2 || event.pipe == isa::Pipe::mte3) {
+    (event.pipe == isa::Pipe::mte2 ? loads_ : stores_)
+        .add(event.start - launch_.start, event.end - launch_.start, event.bytes);
+  }
+  write_last_work(pipe);
+  if (full(event.start)) return;
+
+  Slice& slice = pipe.last_work;
+  begin(slice, pipe.work, event.start, event.end);
+  label(slice, event.name, event.origin);
+  if (event.bytes != 0) slice.add(numbers_.bytes, event.bytes);
+  if (event.instructions != 1) slice.add(numbers_.instructions, event.instructions);
+  if (event.bank_conflict_cycles != 0) slice.add(numbers_.bank_conflict, event.bank_conflict_cycles);
+  if (event.contention_cycles != 0) slice.add(numbers_.contention, event.contention_cycles);
+  const uint32_t own = isa::index(event.pipe);
+  for (uint32_t other = 0; other < isa::kPipeCount; ++other) {
+    if (other != own && event.producers[other] != 0) {
+      slice.flows_in[slice.flows_in_count++] = arrow(event.producers[other], own);
+    }
+  }
+  pipe.last_work_id = event.id;
+}
+
+void Trace::write_last_work(Pipe& pipe) {
+  const uint32_t consumers = std::exchange(pipe.released_to, 0);
+  const events::InstructionId id = std::exchange(pipe.last_work_id, 0);
+  if (id == 0) return;
+  Slice& slice = pipe.last_work;
+  for (uint32_t consumer = 0; consumer < isa::kPipeCount; ++consumer) {
+    if ((consumers >> consumer & 1) != 0) slice.flows_out[slice.flows_out_count++] = arrow(id, consumer);
+  }
+  writer_.write(slice);
+}
+
+void Trace::add_wait(const events::Executed& event, Pipe& pipe) {
+  if (full(event.start)) return;
+  Slice slice;
+  begin(slice, pipe.waits, event.start, event.end);
+  label(slice, event.name, event.origin);
+  writer_.write(slice);
+}
+
+void Trace::cpu_shard(const events::CpuShard& event) {
+  if (full(event.start)) return;
+  while (cpus_.size() <= event.cpu) {
+    const int number = static_cast<int>(cpus_.size());
+    cpus_.push_back({fmt::format("AI CPU {} (uncalibrated)", number), chip_track_, kCpuRank + number});
+  }
+  Slice slice;
+  begin(slice, cpus_[event.cpu], event.start, event.end);
+  label(slice, "shard", event.origin);
+  slice.add(numbers_.first_item, event.first);
+  slice.add(numbers_.items, event.last - event.first);
+  writer_.write(slice);
+}
+
+void Trace::block_ended(const events::BlockEnded& event) {
+  if (full(event.start)) return;
+  Slice slice;
+  begin(slice, core(event.core).blocks, event.start, event.end);
+  label(slice, "block", {});
+  slice.add(numbers_.block, event.block);
+  writer_.write(slice);
+}
+
+void Trace::launch_ended(const events::LaunchEnded& event) {
+  for (const auto& each : cores_) {
+    for (Pipe& pipe : each->pipes) write_last_work(pipe);
+  }
+  Slice slice;
+  begin(slice, launches_, launch_.start, event.end);
+  slice.name = slice_name(launch_.kernel);
+  slice.add(numbers_.blocks, launch_.blocks);
+  writer_.write(slice);
+
+  if (load_track_ == 0 && launch_.processor == events::Processor::vector_cores) {
+    load_track_ = writer_.add_counter_track("Load bandwidth", "GB/s", chip_track_, kLoadRank);
+    store_track_ = writer_.add_counter_track("Store bandwidth", "GB/s", chip_track_, kStoreRank);
+  }
+  write_rates(loads_, load_track_, event.end);
+  write_rates(stores_, store_track_, event.end);
+  end_ = event.end;
+  write_remaining_marks(end_);
+}
+
+void Trace::write_rates(RateMeter& meter, perfetto::TrackId track, Cycle end) {
+  const RateMeter rates = std::exchange(meter, {});
+  if (rates.buckets().empty()) return;
+  const auto edge = [&](size_t bucket) { return std::min(launch_.start + rates.edge(bucket), end); };
+  for (size_t i = 0; i < rates.buckets().size() && edge(i) < end; ++i) {
+    const double bytes_per_ns = rates.buckets()[i] / (static_cast<double>(edge(i + 1) - edge(i)) * ns_per_cycle_);
+    writer_.write_counter(track, ns(edge(i)), std::round(bytes_per_ns * 100) / 100);
+  }
+  writer_.write_counter(track, ns(edge(rates.buckets().size())), 0);
+}
+
+void Trace::notice_findings() {
+  for (; findings_noticed_ < findings_.all().size(); ++findings_noticed_) {
+    const events::Finding& finding = findings_.all()[findings_noticed_];
+    if (policy_.suppresses(finding)) continue;
+    for (size_t i = 0; i < finding.sites.size(); ++i) {
+      const events::FindingSite& site = finding.sites[i];
+      const Cycle now = std::max(launch_.start, site.core < cores_.size() ? cores_[site.core]->latest : 0);
+      marks_.emplace(site.instruction, Mark{findings_noticed_, i, now});
+    }
+  }
+}
+
+void Trace::write_marks_of(const events::Executed& event) {
+  const auto [first, last] = marks_.equal_range(event.id);
+  for (auto mark = first; mark != last; ++mark) write_mark(mark->second, event.start);
+  marks_.erase(first, last);
+}
+
+// Their instructions were timed before the finding was made, or never.
+void Trace::write_remaining_marks(Cycle end) {
+  notice_findings();
+  for (const auto& [instruction, mark] : marks_) write_mark(mark, std::min(mark.noticed, end));
+  marks_.clear();
+}
+
+void Trace::write_mark(const Mark& mark, Cycle time) {
+  const events::Finding& finding = findings_.all()[mark.finding];
+  const events::FindingSite& site = finding.sites[mark.site];
+  if (findings_track_ == 0) findings_track_ = writer_.add_track("Findings", chip_track_, kFindingsRank);
+  writer_.write_instant(findings_track_, ns(time),
+                        fmt::format("{}: {}", name(policy_.severity(finding)), name(finding.kind)),
+                        position(site.file, site.line, site.call),
+                        {{"message", finding.message},
+                         {"repair", finding.repair},
+                         {"where", fmt::format("core {}, pipe {}", site.core, name(site.pipe))}});
+}
+
+TraceFigures Trace::finish() {
+  write_remaining_marks(end_);
+  writer_.flush();
+  return {writer_.slices(), writer_.end_ns(), cut_at_};
+}
+
+}  // namespace aivsim::report
