@@ -74,6 +74,5 @@ enum class ScalarWork : uint8_t {
   buffer_setup,  // making a TPipe; each InitBuffer
   tiling_read,   // fetching a tiling struct from GM
 };
-inline constexpr uint32_t kScalarWorkKinds = 3;
 
 }  // namespace aivsim::isa

@@ -18,7 +18,8 @@ struct BlockContext {
   uint64_t tiling_key = 0;
   uint8_t* ub = nullptr;  // below 4 GiB, between guard pages
   uint32_t ub_bytes = 0;  // what a kernel may allocate; the 950 has library scratch above it
-  // For the Ascend C dialect's per-core variables; zeroed when a block starts.
+  // The dialects' per-core variables, zeroed when a block starts: PTO's event counters and Ascend C's own.
+  uint8_t next_event_id[kPipeCount][kPipeCount] = {};
   alignas(8) uint8_t dialect_state[512] = {};
 
   // Either form of a UB address as an offset.

@@ -42,6 +42,25 @@ constexpr Pipe to_pipe(pipe_t pipe) {
 
 }  // namespace aivsim::isa
 
+inline int64_t get_block_idx() { return aivsim::isa::block_context().block; }
+inline int64_t get_block_num() { return aivsim::isa::block_context().blocks; }
+// A vector-only launch has one core to a block.
+inline int64_t get_subblockid() { return 0; }
+inline int64_t get_subblockdim() { return 1; }
+
+namespace aivsim::isa {
+
+// An object rather than a macro, since kernels also give these names to their own variables.
+template <int64_t (*read)()>
+struct BuiltinVariable {
+  operator int64_t() const { return read(); }
+};
+
+}  // namespace aivsim::isa
+
+inline constexpr aivsim::isa::BuiltinVariable<get_block_idx> block_idx;
+inline constexpr aivsim::isa::BuiltinVariable<get_block_num> block_num;
+
 inline void pipe_barrier(pipe_t pipe, aivsim::isa::Site site = aivsim::isa::Site::here()) {
   using namespace aivsim::isa;
   issue(Sync{SyncKind::barrier, to_pipe(pipe)}, {site, "pipe_barrier", AutoSync::excluded});

@@ -1,1 +1,1 @@
-aivsim_layer(USES core semantics config events)
+aivsim_layer(USES core semantics config events LIBRARIES fmt::fmt)

@@ -1,7 +1,6 @@
 // A chip as its file describes it. docs/chips.md explains every number; times are core cycles unless named otherwise.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -24,6 +23,8 @@ struct OperationCost {
   bool first_port_only = false;
   uint32_t steps = 1;  // 950: a software sequence is this many dependent instructions
   Provenance provenance = Provenance::assumed;
+
+  bool operator==(const OperationCost&) const = default;
 };
 
 class CostTable {
@@ -62,8 +63,8 @@ struct ScalarUnit {
   uint32_t block_start_cycles = 0;
   uint32_t vector_dispatch_cycles = 0, copy_dispatch_cycles = 0, sync_dispatch_cycles = 0, state_dispatch_cycles = 0;
   uint32_t ub_read_cycles = 0, ub_write_cycles = 0, gm_hit_cycles = 0, gm_miss_cycles = 0;
-  uint32_t cache_line_bytes = 0;
-  std::array<uint32_t, isa::kScalarWorkKinds> work_cycles{};
+  uint32_t queue_call_cycles = 0, buffer_setup_cycles = 0, tiling_read_cycles = 0;
+  uint32_t cache_line_bytes = 0, cache_lines = 0;
 };
 
 struct Synchronisation {
@@ -74,6 +75,7 @@ struct Synchronisation {
 };
 
 struct VectorUnit {
+  uint32_t state_cycles = 0;  // a write to the mask or another register
   // A2
   uint32_t minimum_cycles = 0;
   uint32_t wake_cycles = 0;  // added to the first instruction after a wait

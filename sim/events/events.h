@@ -52,9 +52,10 @@ enum class Activity : uint8_t {
   barrier,
 };
 
-// An instruction whose times are settled. Those of one pipe of one core arrive in order, with `start` and `end` never
-// decreasing, and a release arrives before its acquire; there is no other order between pipes or cores.
-// Work may overlap earlier work on its pipe. For the other activities, start to end is the time the pipe was held.
+// An instruction whose times are settled. Those of one pipe of one core arrive in order, with `start` never
+// decreasing, nor the `end` of work. A release arrives before its acquire; there is no other order between pipes or
+// cores. Work may overlap earlier work on its pipe. For the other activities, start to end is the time the pipe was
+// held.
 struct Executed {
   InstructionId id = 0;
   const char* name = "";  // a literal: the opcode, "load", "store", "vector_function", "set_flag"...

@@ -1,0 +1,189 @@
+#include "sim/checks/races.h"
+
+#include <fmt/format.h>
+
+#include "sim/checks/cross_core.h"
+
+namespace aivsim::checks {
+namespace {
+
+using isa::Pipe;
+using semantics::Access;
+using semantics::AccessKind;
+
+// The vendor's PTO compiler drops the V barrier after a producer of this many repeats.
+constexpr uint32_t kLongProducerRepeats = 16;
+
+const char* verb(AccessKind kind) { return kind == AccessKind::read ? "reads" : "writes"; }
+const char* noun(AccessKind kind) { return kind == AccessKind::read ? "read" : "write"; }
+
+std::string repair_text(Pipe earlier, Pipe later, const isa::Origin& first, const isa::Origin& second) {
+  const bool classic = second.auto_sync == isa::AutoSync::eligible;
+  if (earlier == later) {
+    return fmt::format(fmt::runtime(classic ? "put PipeBarrier<PIPE_{}>() before line {}"
+                                            : "put pipe_barrier(PIPE_{}) before line {}"),
+                       name(later), second.line);
+  }
+  return fmt::format(fmt::runtime(classic ? "put SetFlag<HardEvent::{0}_{1}>(id) after line {2}, and "
+                                            "WaitFlag<HardEvent::{0}_{1}>(id) before line {3}"
+                                          : "put set_flag(PIPE_{0}, PIPE_{1}, id) after line {2}, and "
+                                            "wait_flag(PIPE_{0}, PIPE_{1}, id) before line {3}"),
+                     name(earlier), name(later), first.line, second.line);
+}
+
+}  // namespace
+
+struct Races::Conflict {
+  const PastAccess& past;
+  Pipe past_pipe;
+  const Access& access;
+  const isa::Origin& origin;
+  semantics::Range bytes;
+
+  // Why shipped kernels get away with it; null if they do not.
+  const char* excuse(Pipe pipe) const {
+    const bool after_read = past.kind == AccessKind::read;
+    if (past_pipe == Pipe::s && after_read)
+      return "a scalar read is normally over before the next instruction is issued";
+    if (past_pipe != Pipe::v || pipe != Pipe::v) return nullptr;
+    if (after_read) return "V normally reads its sources before a later instruction writes";
+    return past.long_running && past.region == access.region ? "a long producer normally stays ahead of its consumer"
+                                                             : nullptr;
+  }
+};
+
+const Races::History* Races::history_of(const Allocation* allocation) const {
+  for (const GlobalHistory& known : global_) {
+    if (known.allocation == allocation) return known.history.get();
+  }
+  return nullptr;
+}
+
+template <typename Visit>
+void Races::for_each_conflict(const Touches& touches, Visit visit) const {
+  const Pipe pipe = touches.place.pipe;
+  // S orders itself, and so does the 950's V from one vector function to the next.
+  const bool orders_itself = pipe == Pipe::s || (pipe == Pipe::v && generation_ == isa::Generation::a950);
+  const Clock& known = ordering_.known(pipe);
+  for (size_t i = 0; i < touches.accesses.size(); ++i) {
+    const Access& access = touches.accesses[i];
+    const History* history = access.space == isa::MemorySpace::ub ? &ub_ : history_of(touches.allocation);
+    if (history == nullptr) continue;
+    const semantics::Range hull = access.region.hull();
+    for (uint32_t other = 0; other < isa::kPipeCount; ++other) {
+      if (other == index(pipe) && orders_itself) continue;
+      const auto compare = [&](const PastAccess& past) {
+        if (past.kind == AccessKind::atomic && access.kind == AccessKind::atomic) return;
+        const bool dense = past.region.dense() && access.region.dense();
+        const std::optional<semantics::Range> shared =
+            dense ? semantics::Range{std::max(hull.begin, past.region.base), std::min(hull.end, past.end)}
+                  : first_overlap(past.region, access.region);
+        if (shared) visit(Conflict{past, static_cast<Pipe>(other), access, touches.origin(i), *shared});
+      };
+      history->writes[other].for_each_unordered(known[other], hull, compare);
+      if (access.kind != AccessKind::read) history->reads[other].for_each_unordered(known[other], hull, compare);
+    }
+  }
+}
+
+// The compiler adds V barriers and every flag to or from S.
+bool Races::is_automatic(const Touches& touches, const Conflict& conflict) const {
+  const Pipe pipe = touches.place.pipe;
+  return auto_sync_ && conflict.origin.auto_sync == isa::AutoSync::eligible &&
+         conflict.past.origin.auto_sync == isa::AutoSync::eligible &&
+         (pipe == Pipe::s || conflict.past_pipe == Pipe::s || (pipe == Pipe::v && conflict.past_pipe == Pipe::v));
+}
+
+Races::Conflicts Races::find(const Touches& touches) const {
+  Conflicts found;
+  for_each_conflict(touches, [&](const Conflict& conflict) {
+    if (is_automatic(touches, conflict)) {
+      found.automatic_pipes |= 1U << index(conflict.past_pipe);
+    } else {
+      found.others = true;
+    }
+  });
+  return found;
+}
+
+void Races::report(const Touches& touches) const {
+  // An instruction that reads and writes the same bytes is one fault, as bad as its worse half.
+  const PastAccess* reported = nullptr;
+  for_each_conflict(touches, [&](const Conflict& conflict) {
+    if (is_automatic(touches, conflict) || (reported != nullptr && reported->instruction == conflict.past.instruction))
+      return;
+    const bool excused = conflict.excuse(touches.place.pipe) != nullptr;
+    if (!excused) reported = &conflict.past;
+    events::Place earlier = touches.place, later = touches.place;
+    earlier.origin = conflict.past.origin;
+    earlier.pipe = conflict.past_pipe;
+    earlier.instruction = conflict.past.instruction;
+    later.origin = conflict.origin;
+    findings_.add(events::FindingKind::race, excused ? events::Severity::warning : events::Severity::error,
+                  {earlier, later}, [&] { return explain(touches, conflict); });
+  });
+}
+
+events::Explanation Races::explain(const Touches& touches, const Conflict& conflict) const {
+  const Pipe pipe = touches.place.pipe;
+  const PastAccess& past = conflict.past;
+  const Allocation* allocation = conflict.access.space == isa::MemorySpace::gm ? touches.allocation : nullptr;
+  std::string message = fmt::format("{} after {}: {} on {} {} {}, and nothing makes it wait for the {} by {} on {}",
+                                    noun(conflict.access.kind), noun(past.kind), conflict.origin.call, name(pipe),
+                                    verb(conflict.access.kind), describe_bytes(conflict.bytes, allocation),
+                                    noun(past.kind), past.origin.call, name(conflict.past_pipe));
+  if (const char* excuse = conflict.excuse(pipe)) message += fmt::format(" (though {})", excuse);
+  const auto is_between = [&](const Wait& wait) { return wait.place.instruction > past.instruction; };
+  if (const Wait& wait = last_wait_[index(pipe)];
+      is_between(wait) && wait.source != conflict.past_pipe && wait.source != pipe) {
+    message += fmt::format("; the {} at line {} waits for {}, not {}", wait.place.origin.call, wait.place.origin.line,
+                           name(wait.source), name(conflict.past_pipe));
+  } else if (const Wait& barrier = last_wait_[index(conflict.past_pipe)];
+             is_between(barrier) && barrier.source == conflict.past_pipe) {
+    message += fmt::format("; the barrier at line {} holds only {}", barrier.place.origin.line, name(barrier.source));
+  }
+  return {message, repair_text(conflict.past_pipe, pipe, past.origin, conflict.origin)};
+}
+
+void Races::record(const Touches& touches) {
+  const Pipe pipe = touches.place.pipe;
+  for (size_t i = 0; i < touches.accesses.size(); ++i) {
+    const Access& access = touches.accesses[i];
+    const bool in_ub = access.space == isa::MemorySpace::ub;
+    auto* history = in_ub ? &ub_ : const_cast<History*>(history_of(touches.allocation));
+    if (history == nullptr)
+      history = global_.emplace_back(GlobalHistory{touches.allocation, std::make_unique<History>()}).history.get();
+    const PastAccess past{access.region,
+                          access.region.hull().end,
+                          ordering_.current(pipe),
+                          access.kind,
+                          touches.repeats >= kLongProducerRepeats && access.kind != AccessKind::read,
+                          touches.origin(i),
+                          touches.place.instruction,
+                          in_ub ? Change{} : touches.change};
+    (access.kind == AccessKind::read ? history->reads : history->writes)[index(pipe)].add(past, ordering_, pipe);
+  }
+}
+
+void Races::end_segment(CrossCoreRaces& cross_core, uint32_t core, uint32_t block) {
+  for (uint32_t pipe = 0; pipe < isa::kPipeCount; ++pipe) {
+    ub_.reads[pipe].clear();
+    ub_.writes[pipe].clear();
+  }
+  hand_over_global(cross_core, core, block);
+}
+
+void Races::hand_over_global(CrossCoreRaces& cross_core, uint32_t core, uint32_t block) {
+  for (uint32_t pipe = 0; pipe < isa::kPipeCount; ++pipe) {
+    for (const auto& [allocation, history] : global_) {
+      for (AccessList* list : {&history->reads[pipe], &history->writes[pipe]}) {
+        for (const PastAccess& access : list->take())
+          cross_core.add(*allocation, access,
+                         {access.origin, core, block, static_cast<Pipe>(pipe), access.instruction});
+      }
+    }
+  }
+  global_.clear();
+}
+
+}  // namespace aivsim::checks

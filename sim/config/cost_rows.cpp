@@ -1,0 +1,121 @@
+#include "sim/config/cost_rows.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/config/names.h"
+
+namespace aivsim::config {
+namespace {
+
+using isa::ElementType;
+
+constexpr size_t kMaxRows = 1000;
+constexpr int64_t kMostCycles = 10000;
+
+class Row {
+ public:
+  explicit Row(const JsonMember& first) : name_(first.name), versions_{first.value} {}
+
+  const std::string& name() const { return name_; }
+  void amend(const JsonValue& version) { versions_.push_back(version); }
+
+  void price(CostTable& table, isa::Generation generation) const {
+    const OperationCost cost = read_cost(generation);
+    std::vector<std::string> opcode_names;
+    for (const isa::OpcodeInfo& opcode : isa::kOpcodes) opcode_names.emplace_back(opcode.name);
+    const std::optional<JsonValue> form = find("form");
+    const size_t only_form = form ? form->one_of({"vector", "scalar"}) : 2;
+    const std::optional<JsonValue> results = find("results");
+    const std::vector<ElementType> sources = types(at("types"));
+    const JsonValue operations = at("operations");
+    for (const JsonValue& spelling : operations.array()) {
+      const auto opcode = static_cast<isa::Opcode>(spelling.one_of(opcode_names));
+      for (const ElementType type : sources) {
+        for (const ElementType result : results ? types(*results) : std::vector{type}) {
+          if (only_form != 1) table.set({opcode, type, result}, cost);
+          if (only_form != 0) table.set({opcode, type, result, isa::ScalarSlot::b}, cost);
+        }
+      }
+    }
+  }
+
+ private:
+  std::optional<JsonValue> find(std::string_view field) const {
+    for (auto version = versions_.rbegin(); version != versions_.rend(); ++version) {
+      if (std::optional<JsonValue> value = version->find(field)) return value;
+    }
+    return std::nullopt;
+  }
+
+  JsonValue at(std::string_view field) const {
+    const std::optional<JsonValue> value = find(field);
+    return value ? *value : versions_.back().at(field);
+  }
+
+  // "b8" to "b64" stand for every type of that width.
+  static std::vector<ElementType> types(const JsonValue& list) {
+    std::vector<ElementType> chosen;
+    for (const JsonValue& item : list.array()) {
+      const std::optional<size_t> width = find_name(item.string(), {"b8", "b16", "b32", "b64"});
+      for (size_t i = 0; i < isa::kElementTypeCount; ++i) {
+        const auto type = static_cast<ElementType>(i);
+        const bool named = width ? bits(type) == 8U << *width : type == item.element_type();
+        if (named && std::ranges::find(chosen, type) == chosen.end()) chosen.push_back(type);
+      }
+    }
+    return chosen;
+  }
+
+  OperationCost read_cost(isa::Generation generation) const {
+    std::vector<std::string> fields{"operations", "types", "results", "form", "interval", "latency", "origin", "note"};
+    if (generation == isa::Generation::a950) fields.insert(fields.end(), {"unit", "first_port_only", "steps"});
+    for (const JsonValue& version : versions_) version.allow_only(fields);
+    OperationCost cost;
+    cost.interval = at("interval").integer(1, kMostCycles);
+    cost.latency = at("latency").integer(1, kMostCycles);
+    if (const auto origin = find("origin")) cost.provenance = read_provenance(*origin);
+    if (generation == isa::Generation::a2) return cost;
+    cost.unit = static_cast<Unit>(
+        at("unit").one_of({"add", "multiply", "convert", "move", "special", "mask", "load", "store"}));
+    if (const auto single = find("first_port_only")) cost.first_port_only = single->boolean();
+    if (const auto steps = find("steps")) cost.steps = steps->integer(1, 1000);
+    return cost;
+  }
+
+  std::string name_;
+  std::vector<JsonValue> versions_;
+};
+
+}  // namespace
+
+Provenance read_provenance(const JsonValue& origin) {
+  return static_cast<Provenance>(origin.one_of({"documented", "measured", "fitted", "assumed"}));
+}
+
+CostTable read_costs(const std::vector<JsonValue>& layers, isa::Generation generation) {
+  std::vector<Row> rows;
+  for (const JsonValue& layer : layers) {
+    for (const JsonMember& member : layer.members()) {
+      const auto known = std::ranges::find_if(rows, [&](const Row& row) { return same_name(row.name(), member.name); });
+      if (known != rows.end()) {
+        known->amend(member.value);
+        continue;
+      }
+      if (rows.size() == kMaxRows) member.value.fail(fmt::format("a chip has at most {} cost rows", kMaxRows));
+      if (!member.value.find("operations")) {
+        std::vector<std::string> names;
+        for (const Row& row : rows) names.push_back(row.name());
+        member.value.fail(fmt::format("a new row needs 'operations'. To change a row, use its name: {}",
+                                      suggest(member.name, names)));
+      }
+      rows.emplace_back(member);
+    }
+  }
+  CostTable table;
+  for (const Row& row : rows) row.price(table, generation);
+  return table;
+}
+
+}  // namespace aivsim::config

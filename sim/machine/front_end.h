@@ -1,0 +1,161 @@
+// The side of a core that the kernel's code runs on. Each instruction is validated, checked against earlier ones and
+// given its values at once; a ticket goes to the pipeline, which times it later.
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "isa/core/issue.h"
+#include "isa/semantics/lanes.h"
+#include "sim/checks/races.h"
+#include "sim/checks/sync_rules.h"
+#include "sim/machine/data_cache.h"
+#include "sim/machine/faults.h"
+#include "sim/machine/fiber.h"
+#include "sim/machine/pipeline.h"
+#include "sim/machine/vector_function.h"
+
+namespace aivsim::machine {
+
+class FrontEnd {
+ public:
+  FrontEnd(Environment& environment, uint32_t core, const Pipeline& pipeline);
+
+  // The one whose kernel code is executing; null outside a launch.
+  static FrontEnd* running() { return running_; }
+
+  void begin_block(uint32_t block);
+  // Runs the kernel until it has issued a batch, must wait for the pipeline, or ends.
+  const Batch& next_batch();
+  bool finished() const { return fiber_.finished(); }
+  // Ends the checks of a block that will not finish.
+  void abandon_block();
+
+  // What isa/core/issue.h promises.
+  isa::BlockContext& context() { return context_; }
+  void issue(const isa::MemoryVector& instruction, const isa::Origin& origin);
+  void issue(const isa::BlockTranspose& instruction, const isa::Origin& origin);
+  void issue(const isa::Copy& instruction, const isa::Origin& origin);
+  void issue(const isa::StridedLoad& instruction, const isa::Origin& origin);
+  void issue(const isa::Sync& instruction, const isa::Origin& origin);
+  void issue(const isa::StateWrite& instruction, const isa::Origin& origin);
+  void issue(isa::ScalarWork work, const isa::Origin& origin);
+  void* issue(const isa::ScalarAccess& instruction, const isa::Origin& origin);
+  uint64_t read_state(isa::StateRegister source, const isa::Origin& origin);
+  void issue(const isa::RegisterVector& instruction, const isa::Origin& origin);
+  void issue(const isa::RegisterTransfer& instruction, const isa::Origin& origin);
+  void issue(const isa::MemoryBarrier& instruction, const isa::Origin& origin);
+  void open_function(const isa::Origin& origin);
+  void close_function();
+
+  events::Findings& findings() { return environment_.findings; }
+  events::Place place(const isa::Origin& origin, isa::Pipe pipe, events::InstructionId id = 0) const {
+    return {origin, core_, context_.block, pipe, id};
+  }
+  // Ends the launch.
+  [[noreturn]] void halt();
+
+ private:
+  static constexpr size_t kBatchTickets = 256;
+
+  // front_end.cpp
+  void run_block();
+  void end_block();
+  void report_fault(const std::string& what);
+  [[noreturn]] void refuse(const isa::Origin& origin, const std::string& message);
+  events::Place begin_instruction(const isa::Origin& origin, isa::Pipe pipe);
+  Ticket& add_ticket(TicketKind kind, const char* name, const events::Place& place, uint32_t dispatch_cycles);
+  void wait_for_pipeline();
+  void check_races(const checks::Touches& touches, bool held);
+
+  // A wait may come before its set in program order. The waiting pipe's instructions then take effect only once the
+  // set has been issued. `effect(held)` returns false if it must wait longer.
+  template <typename Effect>
+  void in_pipe_order(isa::Pipe pipe, const Effect& effect) {
+    if (!held_[index(pipe)].empty() || !effect(false)) hold(pipe, effect);
+  }
+  void hold(isa::Pipe pipe, std::function<bool(bool)> effect);
+  void run_held();
+
+  // issue_sync.cpp
+  Ticket& add_sync_ticket(TicketKind kind, const isa::Sync& sync, const events::Place& place);
+  void release(const isa::Sync& sync, const events::Place& place, uint16_t channel);
+  void acquire(const isa::Sync& sync, const events::Place& place, const checks::SyncRules::Route& route);
+  void barrier(const isa::Sync& sync, const events::Place& place);
+  void drain();
+  void meet_other_cores(isa::Sync sync, const events::Place& place);
+  void synchronise_automatically(uint32_t source_pipes, const events::Place& place);
+
+  // issue_vector.cpp
+  void require(bool available, const isa::Operation& operation, const isa::Origin& origin);
+  bool describe(const isa::MemoryVector& instruction, const semantics::Lanes& lanes, const semantics::Modes& modes,
+                const events::Place& place);
+  void perform(const isa::MemoryVector& instruction, const semantics::Lanes& lanes, const semantics::Modes& modes,
+               const events::Place& place, bool held);
+  Ticket& add_vector_ticket(const char* name, const events::Place& place, const timing::VectorTime& time,
+                            uint64_t bytes);
+  uint16_t enter_function(const isa::Operation& operation, const isa::Origin& origin);
+  void end_function();
+
+  // issue_copy.cpp
+  template <typename Instruction>
+  void issue_copy(const Instruction& instruction, const events::Place& place, uint64_t buffer_end, uint64_t bursts,
+                  bool bypass_l2);
+  template <typename Instruction>
+  void perform_copy(const Instruction& instruction, const semantics::Modes& modes, const GlobalBuffer* buffer,
+                    const events::Place& place, bool held);
+  // Null if the access cannot go ahead. Otherwise its region now holds device addresses.
+  GlobalBuffer* locate(semantics::Access& access, const events::Place& place);
+
+  // issue_scalar.cpp
+  void add_scalar_work(const char* name, const events::Place& place, uint32_t cycles, uint32_t bytes);
+  void* access_global(const isa::ScalarAccess& instruction, const events::Place& place);
+
+  static FrontEnd* running_;
+
+  Environment& environment_;
+  const config::Chip& chip_;
+  uint32_t core_;
+  const Pipeline& pipeline_;
+  Mapping ub_;
+  Fiber fiber_;
+  isa::BlockContext context_;
+  semantics::Modes modes_;
+  semantics::VectorStorage storage_;
+  DataCache data_cache_;
+  bool cache_was_flushed_ = false;
+
+  Batch batch_;
+  events::InstructionId last_id_;
+  isa::Origin last_origin_, last_mask_write_;
+  semantics::Footprint footprint_;
+  checks::Races races_;
+  checks::SyncRules sync_rules_;
+  std::array<std::deque<std::function<bool(bool)>>, isa::kPipeCount> held_;
+  bool any_held_ = false;
+
+  VectorFunction function_;
+  isa::Origin function_origin_;
+  uint32_t function_depth_ = 0;
+};
+
+inline events::Place FrontEnd::begin_instruction(const isa::Origin& origin, isa::Pipe pipe) {
+  if (!function_.empty()) end_function();
+  if (batch_.tickets.size() >= kBatchTickets) wait_for_pipeline();
+  last_origin_ = origin;
+  return place(origin, pipe, ++last_id_);
+}
+
+inline Ticket& FrontEnd::add_ticket(TicketKind kind, const char* name, const events::Place& place,
+                                    uint32_t dispatch_cycles) {
+  Ticket& ticket = batch_.tickets.emplace_back();
+  ticket.origin = place.origin;
+  ticket.name = name;
+  ticket.id = place.instruction;
+  ticket.kind = kind;
+  ticket.pipe = place.pipe;
+  ticket.dispatch_cycles = dispatch_cycles;
+  return ticket;
+}
+
+}  // namespace aivsim::machine

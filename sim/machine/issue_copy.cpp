@@ -1,0 +1,165 @@
+// Copies between GM and UB, and within UB.
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "isa/semantics/copy.h"
+#include "sim/machine/front_end.h"
+
+namespace aivsim::machine {
+namespace {
+
+using events::Place;
+using isa::CopyDirection;
+using isa::MemorySpace;
+using isa::Pipe;
+using semantics::Access;
+using semantics::AccessKind;
+using semantics::OperandRole;
+using semantics::Range;
+
+void describe_copy(const isa::Copy& copy, const semantics::Modes& modes, semantics::Footprint& footprint) {
+  describe(copy, modes, footprint);
+}
+void describe_copy(const isa::StridedLoad& load, const semantics::Modes& /*modes*/, semantics::Footprint& footprint) {
+  describe(load, footprint);
+}
+void execute_copy(const isa::Copy& copy, const semantics::Modes& modes, uint8_t* ub) { execute(copy, modes, ub); }
+void execute_copy(const isa::StridedLoad& load, const semantics::Modes& /*modes*/, uint8_t* ub) {
+  semantics::execute(load, ub);
+}
+
+// The span of host addresses whose values a store is about to change. Only the ends of a single burst are examined,
+// which is where neighbouring blocks' stores overlap.
+Range changed_bytes(const isa::Copy& store, const uint8_t* ub) {
+  constexpr Range kEverything{0, ~uint64_t{0} >> 1};
+  if (semantics::moved_bytes(store) != store.burst_bytes) return kEverything;
+  const uint8_t *now = reinterpret_cast<const uint8_t*>(store.dst), *next = ub + store.src;
+  uint64_t begin = 0, end = store.burst_bytes;
+  while (begin + isa::kBlockBytes <= end && std::memcmp(now + begin, next + begin, isa::kBlockBytes) == 0)
+    begin += isa::kBlockBytes;
+  while (begin < end && now[begin] == next[begin]) ++begin;
+  while (begin + isa::kBlockBytes <= end &&
+         std::memcmp(now + end - isa::kBlockBytes, next + end - isa::kBlockBytes, isa::kBlockBytes) == 0)
+    end -= isa::kBlockBytes;
+  while (begin < end && now[end - 1] == next[end - 1]) --end;
+  return begin < end ? Range{store.dst + begin, store.dst + end} : Range{};
+}
+
+}  // namespace
+
+GlobalBuffer* FrontEnd::locate(Access& access, const Place& place) {
+  const Range hull = access.region.hull();
+  GlobalBuffer* buffer = environment_.global_memory.find(hull.begin);
+  if (buffer == nullptr) {
+    environment_.addresses.report_unallocated(hull, access.kind, place);
+    return nullptr;
+  }
+  if (!Range{buffer->host, buffer->host + buffer->size}.contains(hull) || hull.end < hull.begin) {
+    environment_.addresses.report_outside(*buffer, hull, access.kind, place);
+    if (environment_.global_memory.find(hull.end - 1) != buffer || hull.end < hull.begin) return nullptr;
+    if (hull.begin < buffer->host || hull.end > buffer->host + buffer->padded_size()) buffer->mapping->open_guards();
+  }
+  access.region.base += buffer->device - buffer->host;
+  return buffer;
+}
+
+void FrontEnd::issue(const isa::Copy& instruction, const isa::Origin& origin) {
+  constexpr Pipe kPipes[] = {Pipe::mte2, Pipe::mte3, Pipe::v};
+  const Place place = begin_instruction(origin, kPipes[static_cast<int>(instruction.direction)]);
+  isa::Copy copy = instruction;
+  const auto resolve = [&](uint64_t& address, const isa::CopyLoop& bursts, int64_t pitch, OperandRole role) {
+    address = context_.ub_offset(address);
+    const bool steps = bursts.count > 1 && !copy.padding.compact;
+    if (copy.burst_bytes == 0 || !environment_.addresses.aligned(address, isa::kBlockBytes, role, copy.type, place) ||
+        !steps)
+      return;
+    environment_.addresses.aligned(address + pitch, isa::kBlockBytes, role, copy.type, place);
+  };
+  if (copy.direction != CopyDirection::store) resolve(copy.dst, copy.bursts, copy.bursts.dst_pitch, OperandRole::dst);
+  if (copy.direction != CopyDirection::load) resolve(copy.src, copy.bursts, copy.bursts.src_pitch, OperandRole::a);
+  issue_copy(copy, place, context_.ub_offset(copy.buffer_end),
+             uint64_t{copy.bursts.count} * copy.inner.count * copy.outer.count, copy.bypass_l2);
+}
+
+void FrontEnd::issue(const isa::StridedLoad& instruction, const isa::Origin& origin) {
+  if (chip_.generation == isa::Generation::a2) {
+    refuse(origin, fmt::format("{} over several dimensions is not available on the {}", origin.call, chip_.name));
+  }
+  const Place place = begin_instruction(origin, Pipe::mte2);
+  isa::StridedLoad load = instruction;
+  load.dst = context_.ub_offset(load.dst);
+  const isa::StridedLoad::Dimension& row = load.dimensions[0];
+  const uint64_t elements = semantics::moved_bytes(load) / bytes(load.type);
+  issue_copy(load, place, 0, row.src_stride == 1 ? elements / std::max(row.size, 1U) : elements, false);
+}
+
+template <typename Instruction>
+void FrontEnd::issue_copy(const Instruction& instruction, const Place& place, uint64_t buffer_end, uint64_t bursts,
+                          bool bypass_l2) {
+  footprint_.clear();
+  describe_copy(instruction, modes_, footprint_);
+  const GlobalBuffer* buffer = nullptr;
+  bool valid = true;
+  for (Access& access : footprint_) {
+    if (access.space == MemorySpace::gm) {
+      valid = valid && (buffer = locate(access, place)) != nullptr;
+    } else {
+      const bool in_buffer = place.pipe != Pipe::v || access.role == OperandRole::dst;
+      valid = valid && environment_.addresses.inside_ub(access, in_buffer ? buffer_end : 0, place);
+    }
+  }
+  if (!valid) footprint_.clear();
+  const size_t earlier_transfers = batch_.transfers.size();
+  for (const Access& access : footprint_) {
+    if (access.space == MemorySpace::gm)
+      batch_.transfers.push_back({access.region, access.kind != AccessKind::read, bypass_l2});
+  }
+  const auto transfers = static_cast<uint32_t>(batch_.transfers.size() - earlier_transfers);
+
+  if (valid && held_[index(place.pipe)].empty()) {
+    perform_copy(instruction, modes_, buffer, place, false);
+  } else if (valid) {
+    hold(place.pipe, [=, this, modes = modes_, footprint = footprint_](bool) {
+      footprint_ = footprint;
+      perform_copy(instruction, modes, buffer, place, true);
+      return true;
+    });
+  }
+
+  const uint64_t moved = valid ? semantics::moved_bytes(instruction) : 0;
+  if (place.pipe == Pipe::v) {
+    const isa::Operation move{isa::Opcode::move, isa::ElementType::uint16};
+    require(environment_.vector_timer.supports(move), move, place.origin);
+    // Timed as a contiguous move of the same size, each burst being at least a repeat.
+    const auto repeats = static_cast<uint32_t>(
+        valid && bursts > 0 ? (moved / bursts + isa::kRepeatBytes - 1) / isa::kRepeatBytes * bursts : 0);
+    const isa::MemoryVector equivalent{.operation = move, .lanes = isa::LaneSource::whole, .repeats = repeats};
+    add_vector_ticket("move", place, environment_.vector_timer.time(equivalent, select_lanes(equivalent, modes_)),
+                      moved);
+    return;
+  }
+  const bool loads = place.pipe == Pipe::mte2;
+  Ticket& ticket = add_ticket(TicketKind::copy, loads ? "load" : "store", place, chip_.scalar.copy_dispatch_cycles);
+  ticket.occupancy = CopyEngine::stream_cycles(loads ? chip_.load : chip_.store, moved, valid ? bursts : 0);
+  ticket.turn = transfers;
+  ticket.amount = static_cast<int64_t>(moved);
+}
+
+template <typename Instruction>
+void FrontEnd::perform_copy(const Instruction& instruction, const semantics::Modes& modes, const GlobalBuffer* buffer,
+                            const Place& place, bool held) {
+  checks::Touches touches{.place = place, .accesses = footprint_, .allocation = buffer};
+  if constexpr (std::is_same_v<Instruction, isa::Copy>) {
+    if (place.pipe == Pipe::mte3 && buffer != nullptr) {
+      const Range changed = changed_bytes(instruction, storage_.ub);
+      const uint64_t shift = changed.begin != 0 ? buffer->device - buffer->host : 0;
+      const uint32_t order = ++environment_.global_stores;
+      touches.change = {{changed.begin + shift, changed.end + shift}, order, order};
+    }
+  }
+  check_races(touches, held);
+  execute_copy(instruction, modes, storage_.ub);
+}
+
+}  // namespace aivsim::machine

@@ -1,0 +1,145 @@
+// The scalar unit's own work, and the state registers.
+#include <fmt/format.h>
+
+#include "sim/machine/front_end.h"
+
+namespace aivsim::machine {
+namespace {
+
+using events::Place;
+using isa::Pipe;
+using isa::ScalarKind;
+using isa::StateRegister;
+using semantics::AccessKind;
+using semantics::OperandRole;
+
+semantics::Access access_of(const isa::ScalarAccess& instruction, uint64_t address) {
+  const bool reads = instruction.kind == ScalarKind::read;
+  const AccessKind writes = instruction.kind == ScalarKind::atomic ? AccessKind::atomic : AccessKind::write;
+  return {{address, instruction.bytes},
+          instruction.space,
+          reads ? AccessKind::read : writes,
+          reads ? OperandRole::a : OperandRole::dst};
+}
+
+void* nowhere() {
+  alignas(16) static uint8_t scratch[isa::kBlockBytes];
+  std::ranges::fill(scratch, 0);
+  return scratch;
+}
+
+}  // namespace
+
+void FrontEnd::add_scalar_work(const char* name, const Place& place, uint32_t cycles, uint32_t bytes) {
+  Ticket& ticket = add_ticket(TicketKind::work, name, place, 0);
+  ticket.occupancy = cycles;
+  ticket.amount = bytes;
+}
+
+void FrontEnd::issue(isa::ScalarWork work, const isa::Origin& origin) {
+  const Place place = begin_instruction(origin, Pipe::s);
+  switch (work) {
+    case isa::ScalarWork::queue_call: return add_scalar_work("queue_call", place, chip_.scalar.queue_call_cycles, 0);
+    case isa::ScalarWork::buffer_setup:
+      return add_scalar_work("buffer_setup", place, chip_.scalar.buffer_setup_cycles, 0);
+    case isa::ScalarWork::tiling_read: return add_scalar_work("tiling_read", place, chip_.scalar.tiling_read_cycles, 0);
+  }
+}
+
+void* FrontEnd::issue(const isa::ScalarAccess& instruction, const isa::Origin& origin) {
+  const Place place = begin_instruction(origin, Pipe::s);
+  if (instruction.space == isa::MemorySpace::gm || instruction.kind >= ScalarKind::flush_line)
+    return access_global(instruction, place);
+  semantics::Access access = access_of(instruction, context_.ub_offset(instruction.address));
+  const bool valid = environment_.addresses.inside_ub(access, context_.ub_offset(instruction.buffer_end), place);
+  if (valid) check_races({place, {&access, 1}}, false);
+  const bool reads = instruction.kind == ScalarKind::read;
+  add_scalar_work(reads ? "scalar_read" : "scalar_write", place,
+                  reads ? chip_.scalar.ub_read_cycles : chip_.scalar.ub_write_cycles, instruction.bytes);
+  return valid ? storage_.ub + access.region.base : nowhere();
+}
+
+void* FrontEnd::access_global(const isa::ScalarAccess& instruction, const Place& place) {
+  if (instruction.kind >= ScalarKind::flush_line) {
+    const GlobalBuffer* buffer = environment_.global_memory.find(instruction.address);
+    if (instruction.kind == ScalarKind::flush_all) {
+      data_cache_.flush_all();
+    } else if (buffer != nullptr) {
+      data_cache_.flush(instruction.address - buffer->host + buffer->device);
+    }
+    cache_was_flushed_ = true;
+    add_scalar_work("flush", place, chip_.scalar.gm_hit_cycles, 0);
+    return nowhere();
+  }
+  const bool atomic = instruction.kind == ScalarKind::atomic;
+  if (atomic && chip_.generation == isa::Generation::a2) {
+    refuse(place.origin, fmt::format("{} is a scalar atomic, and the {} has none", place.origin.call, chip_.name));
+  }
+  // The kernel is looking for another core's write, so the others must get their turn.
+  if (atomic || (instruction.kind == ScalarKind::read && std::exchange(cache_was_flushed_, false))) {
+    add_ticket(TicketKind::catch_up, "", place, 0);
+    wait_for_pipeline();
+  }
+  semantics::Access access = access_of(instruction, instruction.address);
+  const GlobalBuffer* buffer = locate(access, place);
+  uint32_t cycles = chip_.scalar.gm_miss_cycles;
+  if (buffer != nullptr) {
+    const uint32_t order = access.kind == AccessKind::write ? ++environment_.global_stores : 0;
+    check_races({.place = place,
+                 .accesses = {&access, 1},
+                 .allocation = buffer,
+                 .change = {access.region.hull(), order, order}},
+                false);
+    if (!atomic) cycles = data_cache_.access(access.region.base);
+  }
+  add_scalar_work(atomic                            ? "scalar_atomic"
+                  : access.kind == AccessKind::read ? "scalar_read"
+                                                    : "scalar_write",
+                  place, cycles, instruction.bytes);
+  return buffer != nullptr ? reinterpret_cast<void*>(instruction.address) : nowhere();
+}
+
+void FrontEnd::issue(const isa::StateWrite& instruction, const isa::Origin& origin) {
+  const bool of_mask = instruction.target == StateRegister::mask_mode || instruction.target == StateRegister::mask;
+  const Place place = begin_instruction(origin, of_mask ? Pipe::v : Pipe::s);
+  switch (instruction.target) {
+    case StateRegister::mask_mode:
+      modes_.counter_mode = instruction.value != 0;
+      last_mask_write_ = origin;
+      break;
+    case StateRegister::mask:
+      modes_.mask[0] = instruction.value;
+      modes_.mask[1] = instruction.high;
+      break;
+    case StateRegister::control: modes_.control = instruction.value; break;
+    case StateRegister::atomic_mode:
+      modes_.atomic_mode = static_cast<isa::AtomicMode>(instruction.value);
+      modes_.atomic_type = static_cast<isa::ElementType>(instruction.high);
+      if (modes_.atomic_mode != isa::AtomicMode::none) require(true, {isa::Opcode::add, modes_.atomic_type}, origin);
+      break;
+    case StateRegister::pad_value: modes_.pad_value = instruction.value; break;
+    case StateRegister::dequant_scale: modes_.dequant_scale = isa::from_bits<isa::Float16>(instruction.value); break;
+    default: refuse(origin, fmt::format("{} writes a register that can only be read", origin.call));
+  }
+  add_ticket(TicketKind::state, of_mask ? "set_mask" : "set_state", place, chip_.scalar.state_dispatch_cycles)
+      .occupancy = of_mask ? chip_.vector.state_cycles : 0;
+}
+
+uint64_t FrontEnd::read_state(StateRegister source, const isa::Origin& origin) {
+  add_ticket(TicketKind::state, "get_state", begin_instruction(origin, Pipe::s), chip_.scalar.state_dispatch_cycles);
+  switch (source) {
+    case StateRegister::mask_mode: return modes_.counter_mode ? 1 : 0;
+    case StateRegister::mask: return modes_.mask[0];
+    case StateRegister::control: return modes_.control;
+    case StateRegister::atomic_mode: return static_cast<uint64_t>(modes_.atomic_mode);
+    case StateRegister::pad_value: return modes_.pad_value;
+    case StateRegister::dequant_scale: return isa::to_bits(isa::Float16(modes_.dequant_scale));
+    case StateRegister::accumulator: return storage_.accumulator;
+    case StateRegister::kept_lanes: return storage_.kept_lanes;
+    case StateRegister::system_counter: break;
+  }
+  wait_for_pipeline();
+  return static_cast<uint64_t>(chip_.microseconds(pipeline_.scalar_time()) * chip_.timer_mhz);
+}
+
+}  // namespace aivsim::machine

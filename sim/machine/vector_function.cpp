@@ -1,0 +1,182 @@
+#include "sim/machine/vector_function.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "sim/timing/register_loops.h"
+
+namespace aivsim::machine {
+namespace {
+
+using isa::Distribution;
+using isa::kRepeatBytes;
+using isa::Opcode;
+using isa::Shape;
+using timing::StepKind;
+using timing::StepNumber;
+
+// Up to the end of the last enabled lane.
+uint16_t enabled_bytes(const isa::MaskRegister* mask, uint32_t lane_bytes) {
+  if (mask == nullptr) return kRepeatBytes;
+  for (uint32_t word = 4; word-- > 0;) {
+    if (mask->words[word] != 0)
+      return static_cast<uint16_t>(((word * 64 + std::bit_width(mask->words[word]) - 1) | (lane_bytes - 1)) + 1);
+  }
+  return 0;
+}
+
+bool is_pair(bool pairs, isa::ElementType type) { return pairs && bits(type) == 64; }
+
+uint8_t stamp(isa::VectorRegister* reg, bool pair, uint64_t producer) {
+  if (reg == nullptr) return 0;
+  reg->producer = producer;
+  if (pair) reg[1].producer = producer;
+  return pair ? 2 : 1;
+}
+
+void stamp(isa::RegisterState* reg, uint64_t producer) {
+  if (reg != nullptr) reg->producer = producer;
+}
+
+// Whether the first lanes of the register come from the first bytes that the load reads, in proportion.
+bool loads_in_order(const isa::RegisterTransfer& load) {
+  const Distribution spread = load.distribution;
+  return (load.opcode == Opcode::load || load.opcode == Opcode::load_double || load.opcode == Opcode::load_unaligned) &&
+         spread != Distribution::broadcast && spread != Distribution::broadcast_block &&
+         spread != Distribution::element_to_block;
+}
+
+}  // namespace
+
+StepNumber VectorFunction::number_of(const isa::RegisterState* source) const {
+  const uint64_t number = source != nullptr ? source->producer - steps_before_ : 0;
+  return number <= program_.size() ? static_cast<StepNumber>(number) : 0;
+}
+
+StepNumber VectorFunction::number_of(const isa::VectorRegister* source, bool pair) const {
+  return source != nullptr && pair ? std::max(number_of(source), number_of(source + 1)) : number_of(source);
+}
+
+uint64_t VectorFunction::append(const timing::Step& step, const LaneFlow& flow) {
+  program_.push_back(step);
+  flows_.push_back(flow);
+  has_partial_mask_ |= flow.enabled_bytes != kRepeatBytes;
+  return steps_before_ + program_.size();
+}
+
+void VectorFunction::expand_lone_loop() {
+  if (!lone_loop_) return;
+  timing::append_loop(environment_.chip, lone_loop_->instruction, lone_loop_->lanes, program_);
+  flows_.resize(program_.size());
+  lone_loop_.reset();
+}
+
+void VectorFunction::add(const isa::RegisterVector& instruction, uint16_t cost) {
+  expand_lone_loop();
+  const isa::Operation& operation = instruction.operation;
+  const Shape shape = info(operation.opcode).shape;
+  const bool pair_in = is_pair(instruction.pairs, operation.type),
+             pair_out = is_pair(instruction.pairs, operation.result);
+  const bool keeps_old = instruction.merging || shape == Shape::accumulating;
+  const StepNumber b = instruction.b != nullptr ? number_of(instruction.b, pair_in) : number_of(instruction.mask_b);
+  const StepNumber last = keeps_old ? number_of(instruction.dst, pair_out) : number_of(instruction.mask_a);
+  timing::Step step{{number_of(instruction.a, pair_in), b, number_of(instruction.mask), last}, cost};
+
+  const bool lanewise =
+      shape <= Shape::select || (operation.opcode >= Opcode::mask_move && operation.opcode <= Opcode::mask_select);
+  const bool masks_sources = shape != Shape::select && shape <= Shape::reduce_pair;
+  const uint32_t lane_bytes = pair_in || pair_out ? 4 : std::max({bytes(operation.type), bytes(operation.result), 1U});
+  const uint64_t producer = steps_before_ + program_.size() + 1;
+  step.results = stamp(instruction.dst, pair_out, producer) + stamp(instruction.second_dst, pair_out, producer);
+  stamp(instruction.mask_dst, producer);
+  stamp(instruction.second_mask_dst, producer);
+  append(step, {enabled_bytes(masks_sources ? instruction.mask : nullptr, lane_bytes), lanewise, instruction.merging});
+}
+
+void VectorFunction::add(const isa::RegisterTransfer& instruction, uint16_t cost, const semantics::Footprint& footprint,
+                         const isa::Origin& origin) {
+  expand_lone_loop();
+  const bool stores = info(instruction.opcode).shape == Shape::store;
+  const bool pair = is_pair(instruction.pairs, instruction.type);
+  timing::Step step{{number_of(instruction.indices), number_of(instruction.carry), number_of(instruction.mask)},
+                    cost,
+                    stores ? StepKind::store : StepKind::load};
+  if (!footprint.empty()) step.banks = bank_use(banks_, footprint.front().region, step.kind);
+  const uint64_t producer = steps_before_ + program_.size() + 1;
+  LaneFlow flow;
+  if (stores) {
+    if (instruction.second_reg != nullptr) step.sources[0] = number_of(instruction.second_reg);
+    step.sources[3] = instruction.reg != nullptr ? number_of(instruction.reg, pair) : number_of(instruction.mask_reg);
+    const uint32_t lane_bytes = pair ? 4 : bytes(instruction.type);
+    if (instruction.opcode == Opcode::store || pair) flow.enabled_bytes = enabled_bytes(instruction.mask, lane_bytes);
+    if (instruction.opcode == Opcode::store_unaligned)
+      flow.enabled_bytes = static_cast<uint16_t>(std::min(instruction.count * lane_bytes, kRepeatBytes));
+  } else {
+    step.results = stamp(instruction.reg, pair, producer) + stamp(instruction.second_reg, pair, producer);
+    stamp(instruction.mask_reg, producer);
+  }
+  stamp(instruction.carry, producer);
+  append(step, flow);
+  const auto number = static_cast<StepNumber>(program_.size());
+  for (const semantics::Access& access : footprint) {
+    accesses_.add(
+        {access.region, origin, instruction.reg, number, access.kind, !stores && loads_in_order(instruction)});
+  }
+}
+
+void VectorFunction::add(const isa::MemoryBarrier& instruction) {
+  expand_lone_loop();
+  const auto bits = static_cast<uint16_t>((instruction.after_loads ? timing::kBarrierAfterLoads : 0) |
+                                          (instruction.after_stores ? timing::kBarrierAfterStores : 0) |
+                                          (instruction.holds_loads ? timing::kBarrierHoldsLoads : 0) |
+                                          (instruction.holds_stores ? timing::kBarrierHoldsStores : 0));
+  append({{}, bits, StepKind::barrier}, {});
+  accesses_.add_barrier(instruction);
+}
+
+void VectorFunction::add(const isa::MemoryVector& instruction, const semantics::Lanes& lanes,
+                         const semantics::Footprint& footprint, const isa::Origin& origin) {
+  const bool is_first = empty();
+  expand_lone_loop();
+  lone_loop_ = {instruction, lanes};
+  if (!is_first) expand_lone_loop();
+  for (const semantics::Access& access : footprint)
+    accesses_.add({access.region, origin, nullptr, 0, access.kind, false});
+}
+
+timing::VectorTime VectorFunction::time() {
+  timing::VectorTimer& timer = environment_.vector_timer;
+  return lone_loop_ ? timer.time(lone_loop_->instruction, lone_loop_->lanes) : timer.time(program_);
+}
+
+// A load has no mask, so a loop's last trip reads past its data. Working back from the stores finds how much of each
+// load matters; the rest can race with nothing.
+void VectorFunction::trim_loads() {
+  needed_bytes_.assign(program_.size() + 1, 0);
+  for (auto number = static_cast<StepNumber>(program_.size()); number > 0; --number) {
+    const LaneFlow& flow = flows_[number - 1];
+    const uint16_t own = flow.lanewise ? needed_bytes_[number] : kRepeatBytes;
+    const auto& sources = program_[number - 1].sources;
+    for (size_t i = 0; i < sources.size(); ++i) {
+      const uint16_t needed = flow.keeps_old && i + 1 == sources.size() ? own : std::min(own, flow.enabled_bytes);
+      needed_bytes_[sources[i]] = std::max(needed_bytes_[sources[i]], needed);
+    }
+  }
+  accesses_.trim(needed_bytes_);
+}
+
+const checks::FunctionAccesses::Summary& VectorFunction::summarise(const events::Place& place) {
+  if (has_partial_mask_) trim_loads();
+  return accesses_.summarise(environment_.chip.vector.queue_entries, place, environment_.findings);
+}
+
+void VectorFunction::clear() {
+  steps_before_ += program_.size();
+  program_.clear();
+  flows_.clear();
+  has_partial_mask_ = false;
+  lone_loop_.reset();
+  accesses_.clear();
+}
+
+}  // namespace aivsim::machine

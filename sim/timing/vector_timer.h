@@ -1,0 +1,47 @@
+// Times vector work on either generation. Kernels repeat the same instructions on the same buffers, tile after tile and
+// core after core, so answers are remembered by everything that they depend on.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "isa/semantics/lanes.h"
+#include "sim/timing/register_program.h"
+#include "sim/timing/vector_time.h"
+
+namespace aivsim::timing {
+
+class VectorTimer {
+ public:
+  explicit VectorTimer(const config::Chip& chip) : chip_(chip) {}
+
+  // Whether the chip has it as a memory vector instruction. Only those may be timed.
+  bool supports(const isa::Operation& operation) const;
+
+  // Addresses are offsets.
+  VectorTime time(const isa::MemoryVector& instruction, const semantics::Lanes& lanes);
+  VectorTime time(const isa::BlockTranspose& instruction);
+  VectorTime time(const RegisterProgram& program);
+
+ private:
+  using Key = std::array<uint64_t, 6>;
+  struct Remembered {
+    Key key{};
+    VectorTime time;
+  };
+  struct BytesHash {
+    using is_transparent = void;
+    size_t operator()(std::string_view text) const { return std::hash<std::string_view>{}(text); }
+  };
+
+  const config::Chip& chip_;
+  std::vector<Remembered> instructions_ = std::vector<Remembered>(4096);
+  std::unordered_map<std::string, VectorTime, BytesHash, std::equal_to<>> programs_;
+  const decltype(programs_)::value_type* last_program_ = nullptr;
+  size_t program_bytes_ = 0;
+  RegisterProgram loop_;
+};
+
+}  // namespace aivsim::timing
