@@ -1,0 +1,4 @@
+#pragma once
+
+#include "isa/pto/global_tensor.h"
+#include "isa/pto/tile.h"
