@@ -1,0 +1,3 @@
+#pragma once
+
+#include "isa/aicpu/include/log.h"
