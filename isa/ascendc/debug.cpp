@@ -1,0 +1,78 @@
+#include "isa/ascendc/debug.h"
+
+#include <cinttypes>
+#include <cstdarg>
+#include <cstdlib>
+
+namespace aivsim::ascendc {
+
+namespace {
+
+void print_element(isa::ElementType type, uint64_t encoded) {
+  if (type == isa::ElementType::int64) {
+    std::printf("%" PRId64, static_cast<int64_t>(encoded));
+  } else if (type == isa::ElementType::uint64) {
+    std::printf("%" PRIu64, encoded);
+  } else {
+    std::printf(is_floating(type) ? "%f" : "%.0f", decode_number(type, encoded));
+  }
+}
+
+// One line of values, or one for each row of the shape.
+template <typename View>
+void print_tensor(const View& tensor, const char* position, uint32_t tag, uint32_t count,
+                  const AscendC::ShapeInfo& shape, const Origin& origin) {
+  if (bytes(tensor.type) == 0 || bytes(tensor.type) > sizeof(uint64_t)) {
+    stop(isa::FindingKind::unsupported, origin, "%s cannot be printed", name(tensor.type));
+  }
+  std::printf("DumpTensor: desc=%u, addr=%" PRIx64 ", data_type=%s, position=%s, dump_size=%u\n", tag,
+              uint64_t{tensor.address}, name(tensor.type), position, count);
+  const uint32_t row =
+      shape.shapeDim > 0 && shape.shape[shape.shapeDim - 1] > 0 ? shape.shape[shape.shapeDim - 1] : count;
+  for (uint32_t i = 0; i < count; ++i) {
+    std::fputs(i % row == 0 ? "[" : ", ", stdout);
+    print_element(tensor.type, peek_scalar(element_access(tensor[i], origin)));
+    if ((i + 1) % row == 0 || i + 1 == count) std::puts("]");
+  }
+}
+
+}  // namespace
+
+void print_to(std::FILE* stream, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  std::vfprintf(stream, format, arguments);
+  va_end(arguments);
+}
+
+void fail_formatted(const Origin& origin, const char* condition, const char* format, ...) {
+  char text[512];
+  va_list arguments;
+  va_start(arguments, format);
+  std::vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+  int length = static_cast<int>(__builtin_strlen(text));
+  while (length > 0 && text[length - 1] == '\n') --length;
+  const char* separator = length > 0 ? ": " : "";
+
+  if (isa::inside_launch()) {
+    stop(isa::FindingKind::trap, origin, "the assertion `%s` failed%s%.*s", condition, separator, length, text);
+  }
+  std::fprintf(stderr, "%s:%u: the assertion `%s` failed%s%.*s\n", origin.file, origin.line, condition, separator,
+               length, text);
+  std::abort();
+}
+
+void dump(const Local& tensor, uint32_t tag, uint32_t count, const AscendC::ShapeInfo& shape, const Origin& origin) {
+  const uint64_t end = tensor.checked_address(origin) + uint64_t{count} * bytes(tensor.type);
+  if (end > isa::block_context().ub_bytes) {
+    stop(isa::FindingKind::bounds, origin, "%u elements from byte %u run past the end of UB", count, tensor.address);
+  }
+  print_tensor(tensor, "UB", tag, count, shape, origin);
+}
+
+void dump(const Global& tensor, uint32_t tag, uint32_t count, const AscendC::ShapeInfo& shape, const Origin& origin) {
+  print_tensor(tensor, "GM", tag, count, shape, origin);
+}
+
+}  // namespace aivsim::ascendc

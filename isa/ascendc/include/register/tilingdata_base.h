@@ -1,0 +1,38 @@
+// Tiling structs that host code declares with macros. Kernels see the same plain struct, as a global name.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "isa/ascendc/tiling.h"
+
+namespace optiling {}
+using namespace optiling;
+
+#define BEGIN_TILING_DATA_DEF(Struct)                                                   \
+  struct Struct {                                                                       \
+    size_t GetDataSize() const { return sizeof(Struct); }                               \
+    void SaveToBuffer(void* buffer, size_t capacity) const {                            \
+      std::memcpy(buffer, this, capacity < sizeof(Struct) ? capacity : sizeof(Struct)); \
+    }
+
+#define TILING_DATA_FIELD_DEF(Type, name)       \
+  Type name{};                                  \
+  void set_##name(Type value) { name = value; } \
+  Type get_##name() const { return name; }
+
+#define TILING_DATA_FIELD_DEF_ARR(Type, size, name)                                \
+  Type name[size] = {};                                                            \
+  void set_##name(const Type* values) { std::memcpy(name, values, sizeof(name)); } \
+  Type* get_##name() { return name; }
+
+#define TILING_DATA_FIELD_DEF_STRUCT(Type, name) Type name{};
+
+#define END_TILING_DATA_DEF \
+  }                         \
+  ;
+
+#define REGISTER_TILING_DATA_CLASS(Operator, Struct)             \
+  ::aivsim::ascendc::TilingChoice<Struct> aivsim_default_tiling( \
+      ::aivsim::ascendc::Preference<__COUNTER__ % ::aivsim::ascendc::kPreferences>);
