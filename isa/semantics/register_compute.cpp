@@ -268,6 +268,11 @@ void execute(const isa::RegisterVector& instruction, const Modes& modes, VectorS
   const isa::Operation& operation = instruction.operation;
   const Shape shape = info(operation.opcode).shape;
   if (shape == Shape::mask) return execute_on_masks(instruction, modes.mask);
+  if (operation.overflow != isa::Overflow::by_control_register && (modes.control & isa::kControlOverridesCasts) != 0) {
+    isa::RegisterVector overridden = instruction;
+    overridden.operation.overflow = isa::Overflow::by_control_register;
+    return execute_in_general(overridden, modes);
+  }
 
   const uint32_t width = bytes(operation.type);
   const bool in_place = shape <= Shape::accumulating && width == bytes(operation.result) && !instruction.pairs &&
