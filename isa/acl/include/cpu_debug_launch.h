@@ -1,0 +1,4 @@
+// The vendor's CPU build needs this header for <<<>>>. Here the compile driver rewrites launches.
+#pragma once
+
+#include "isa/acl/launch.h"

@@ -1,0 +1,47 @@
+#include "isa/acl/launch.h"
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "isa/core/diagnostics.h"
+
+namespace aivsim::acl {
+namespace {
+
+uint64_t tiling_key = 0;
+bool launch_failed = false;
+
+// "(ops::add<half, 2>)" is "ops::add".
+std::string plain_name(std::string_view callee) {
+  std::string name;
+  int depth = 0;
+  for (const char c : callee) {
+    depth += c == '<';
+    if (depth == 0 && std::string_view("() *&").find(c) == std::string_view::npos) name += c;
+    depth -= c == '>' && depth > 0;
+  }
+  return name.starts_with("::") ? name.substr(2) : name;
+}
+
+}  // namespace
+
+void launch(const char* kernel, const Grid& grid, isa::Site site, isa::Callback<> body) {
+  const isa::Origin origin(site, "<<<>>>", isa::AutoSync::excluded);
+  const std::string name = plain_name(kernel);
+  if (grid.simt) {
+    isa::report(isa::FindingKind::unsupported, isa::Severity::error, origin,
+                "%s is launched with a thread count, and SIMT kernels are not simulated", name.c_str());
+  }
+  const bool completed =
+      !grid.simt &&
+      isa::launch({name.c_str(), isa::narrow_field(grid.blocks, 16, "the block count", origin), tiling_key, site},
+                  body);
+  launch_failed |= !completed;
+}
+
+void set_tiling_key(uint64_t key) { tiling_key = key; }
+
+bool take_launch_failure() { return std::exchange(launch_failed, false); }
+
+}  // namespace aivsim::acl
