@@ -111,6 +111,21 @@ CommandLine& CommandLine::add_json_option(CommonOptions& common) {
   return *this;
 }
 
+Texts CommandLine::take_others(Texts& arguments) const {
+  Texts own, others;
+  bool is_value = false;
+  for (const std::string& argument : arguments) {
+    const size_t equals = argument.find('=');
+    const std::string name = argument == "-h" ? "--help" : argument.substr(0, equals);
+    const po::option_description* const option =
+        name.size() > 2 && name.starts_with("--") ? options_.find_nothrow(name.substr(2), false) : nullptr;
+    (is_value || option != nullptr ? own : others).push_back(argument);
+    is_value = !is_value && option != nullptr && equals == argument.npos && option->semantic()->min_tokens() > 0;
+  }
+  arguments = std::move(own);
+  return others;
+}
+
 std::optional<Texts> CommandLine::parse(const Texts& arguments) const {
   // An abbreviation that works today would break a script when another option is added.
   constexpr int kStyle = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;

@@ -44,6 +44,9 @@ class CommandLine {
   // The arguments that are not options; nothing if --help was given and has been answered. Throws on a bad option.
   std::optional<std::vector<std::string>> parse(const std::vector<std::string>& arguments) const;
 
+  // Removes from `arguments`, and returns, those that are neither one of these options nor its value.
+  std::vector<std::string> take_others(std::vector<std::string>& arguments) const;
+
  private:
   std::string usage_;
   boost::program_options::options_description options_;

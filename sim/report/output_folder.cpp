@@ -204,6 +204,7 @@ void OutputFolder::commit() {
   const auto put_in_place = [&](StagedFile& file) {
     move(file.path_, path_ / file.name_);
     file.path_.clear();
+    file.error_ = EBADF;  // whoever still holds it can no longer change it
   };
   std::ranges::for_each(staged_, check_written);
 
@@ -222,7 +223,6 @@ void OutputFolder::commit() {
   put_in_place(manifest);
 
   std::ranges::for_each(staged_, put_in_place);
-  staged_.clear();
   before.delete_retired();
 }
 

@@ -40,7 +40,7 @@ class OutputFolder {
   // Throws if a file of that name is there and is not aivsim's.
   void check_free(const std::string& name) const;
   StagedFile& stage(const std::string& name);
-  // Moves the staged files into place in the order they were staged, and deletes the retired ones.
+  // Moves the staged files into place in the order they were staged, and deletes the retired ones. Once only.
   void commit();
 
   // Renames the last run's files to NAME.previous, which needs no space on the disk.
