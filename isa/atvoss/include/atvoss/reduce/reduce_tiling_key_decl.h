@@ -1,0 +1,3 @@
+#pragma once
+
+#error "The ATVOSS reduce schedule (ReduceSch) is not simulated"
