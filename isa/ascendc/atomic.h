@@ -13,9 +13,9 @@ inline void set_atomic_mode(isa::AtomicMode mode, isa::ElementType type, const O
         origin);
 }
 
-// One access to global memory that goes past the data cache: replaces the value by update(value), returns the old one.
+// Replaces a value in global memory by update(value), past the data cache, and returns the old one.
 template <typename T, typename Update>
-T update_uncached(T* address, const Origin& origin, Update update) {
+T scalar_atomic(T* address, const Origin& origin, Update update) {
   const isa::ScalarAccess access{isa::ScalarKind::atomic, isa::MemorySpace::gm, sizeof(T),
                                  reinterpret_cast<uintptr_t>(address)};
   T& value = *static_cast<T*>(issue(access, origin));
@@ -24,10 +24,9 @@ T update_uncached(T* address, const Origin& origin, Update update) {
   return old;
 }
 
-template <typename T, typename Update>
-T scalar_atomic(T* address, const Origin& origin, Update update) {
-  require_950(origin.call, origin);
-  return update_uncached(address, origin, update);
+template <typename T>
+isa::ScalarAccess element_at(const T* address, const Origin& origin) {
+  return element_access(Global{reinterpret_cast<uintptr_t>(address), isa::element_type_of<T>()}, origin);
 }
 
 inline void flush_data_cache(bool all_lines, const void* address, const Origin& origin) {
@@ -75,15 +74,21 @@ T AtomicCas(T* address, std::type_identity_t<T> expected, std::type_identity_t<T
                                         [&](T old) { return old == expected ? value : old; });
 }
 
+// An access that goes past the data cache is simulated as one through a line that is flushed.
 template <typename T>
-T ReadGmByPassDCache(T* address, AIVSIM_CALLER) {
-  return aivsim::ascendc::update_uncached(address, aivsim::reg::origin(site, "ReadGmByPassDCache"),
-                                          [](T old) { return old; });
+T ReadGmByPassDCache(const T* address, AIVSIM_CALLER) {
+  using namespace aivsim::ascendc;
+  const Origin call = origin(site, "ReadGmByPassDCache");
+  flush_data_cache(false, address, call);
+  return aivsim::isa::from_bits<T>(load_scalar(element_at(address, call), call));
 }
 
 template <typename T>
 void WriteGmByPassDCache(T* address, std::type_identity_t<T> value, AIVSIM_CALLER) {
-  aivsim::ascendc::update_uncached(address, aivsim::reg::origin(site, "WriteGmByPassDCache"), [&](T) { return value; });
+  using namespace aivsim::ascendc;
+  const Origin call = origin(site, "WriteGmByPassDCache");
+  store_scalar(element_at(address, call), aivsim::isa::to_bits(value), call);
+  flush_data_cache(false, address, call);
 }
 
 enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };

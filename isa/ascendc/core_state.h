@@ -33,6 +33,7 @@ struct CoreState {
   uint8_t taken_flags[isa::kPipeCount][isa::kPipeCount];  // by source and target, a bit for each id
   HardwareLoops loops[2];                                 // by DataCopyMVType
   isa::AtomicMode atomic_mode;
+  uint64_t last_sum;  // the 950 has no accumulator register
 };
 
 // The register API keeps its state at the other end.

@@ -81,7 +81,8 @@ void choose_lanes(isa::MemoryVector& instruction, const Level& level, uint32_t l
 void require_maskable(const isa::Operation& operation, const Level& level, const Origin& origin) {
   const bool masked = level.kind == Level::Kind::mask || level.kind == Level::Kind::preset_mask;
   const uint32_t width = bits(operation.type);
-  if (masked && operation.type == operation.result && (width == 8 || width == 64)) {
+  const bool reduces = info(operation.opcode).shape == isa::Shape::reduce;
+  if (masked && operation.type == operation.result && (width == 8 || (width == 64 && !reduces))) {
     stop(FindingKind::unsupported, origin, "%s has no form with a mask and repeats; give a count",
          name(operation.type));
   }

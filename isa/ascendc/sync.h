@@ -1,4 +1,4 @@
-// Ordering between the pipes of a core and between cores.
+// Ordering between the pipes of a core.
 #pragma once
 
 #include <cstdint>
@@ -107,10 +107,5 @@ class Mutex {
 
 MutexID AllocMutexID(AIVSIM_CALLER);
 void ReleaseMutexID(MutexID id, AIVSIM_CALLER);
-
-template <bool AivOnly = true>
-void SyncAll(AIVSIM_CALLER) {
-  issue(aivsim::isa::Sync{.kind = aivsim::isa::SyncKind::sync_all}, aivsim::reg::origin(site, "SyncAll"));
-}
 
 }  // namespace AscendC

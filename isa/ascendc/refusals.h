@@ -1,0 +1,92 @@
+// Names of the vendor's API for hardware that is not simulated. A call is refused when it executes, so a kernel may
+// still mention it in a branch that only a cube core takes. Types and SIMT code are refused by the compiler.
+#pragma once
+
+#include <cstdint>
+
+#include "isa/ascendc/core_state.h"
+
+namespace aivsim::ascendc {
+
+struct AnyArgument {
+  AnyArgument() = default;
+  template <typename T>
+  AnyArgument(const T& /*ignored*/) {}
+};
+
+}  // namespace aivsim::ascendc
+
+#define AIVSIM_REFUSED(Name, reason)                                                           \
+  template <typename... Types>                                                                 \
+  [[noreturn]] void Name(aivsim::ascendc::AnyArgument = {}, aivsim::ascendc::AnyArgument = {}, \
+                         aivsim::ascendc::AnyArgument = {}, aivsim::ascendc::AnyArgument = {}, \
+                         aivsim::ascendc::AnyArgument = {}, AIVSIM_CALLER) {                   \
+    stop(aivsim::isa::FindingKind::unsupported, aivsim::reg::origin(site, #Name), reason);     \
+  }
+#define AIVSIM_CUBE_CALL(Name) AIVSIM_REFUSED(Name, "it runs on the cube core, which is not simulated")
+#define AIVSIM_CUBE_TYPE __attribute__((unavailable("it is for the cube core, which is not simulated")))
+#define AIVSIM_SIMT __attribute__((unavailable("SIMT code is not simulated")))
+
+namespace AscendC {
+
+AIVSIM_CUBE_CALL(Mmad)
+AIVSIM_CUBE_CALL(MmadWithSparse)
+AIVSIM_CUBE_CALL(LoadData)
+AIVSIM_CUBE_CALL(LoadDataWithTranspose)
+AIVSIM_CUBE_CALL(LoadDataWithSparse)
+AIVSIM_CUBE_CALL(Fixpipe)
+AIVSIM_CUBE_CALL(Gemm)
+AIVSIM_CUBE_CALL(Conv2D)
+AIVSIM_CUBE_CALL(InitConstValue)
+AIVSIM_CUBE_CALL(SetFmatrix)
+AIVSIM_CUBE_CALL(SetHF32Mode)
+AIVSIM_CUBE_CALL(SetFixpipeNz2ndFlag)
+AIVSIM_CUBE_CALL(SetFixpipePreQuantFlag)
+AIVSIM_REFUSED(Sort32, "the sorting instructions are not simulated")
+AIVSIM_REFUSED(MrgSort, "the sorting instructions are not simulated")
+
+struct MmadParams {
+  uint16_t m = 0, n = 0, k = 0;
+  uint8_t unitFlag = 0;
+  bool cmatrixSource = false, cmatrixInitVal = true, isBias = false;
+};
+struct AIVSIM_CUBE_TYPE LoadData2DParams{};
+struct AIVSIM_CUBE_TYPE LoadData2DParamsV2{};
+struct AIVSIM_CUBE_TYPE LoadData2dTransposeParams{};
+struct AIVSIM_CUBE_TYPE FixpipeParamsV220{};
+struct AIVSIM_CUBE_TYPE Nd2NzParams{};
+
+template <uint8_t Mode, pipe_t Pipe>
+[[noreturn]] void CrossCoreSetFlag(uint16_t /*id*/, AIVSIM_CALLER) {
+  stop(aivsim::isa::FindingKind::unsupported, aivsim::reg::origin(site, "CrossCoreSetFlag"),
+       "the flags between the cube and vector cores are not simulated; SyncAll and IBSet are");
+}
+
+template <uint8_t Mode = 0, pipe_t Pipe = PIPE_S>
+[[noreturn]] void CrossCoreWaitFlag(uint16_t /*id*/, AIVSIM_CALLER) {
+  stop(aivsim::isa::FindingKind::unsupported, aivsim::reg::origin(site, "CrossCoreWaitFlag"),
+       "the flags between the cube and vector cores are not simulated; SyncAll and IBWait are");
+}
+
+namespace Simt {
+
+struct AIVSIM_SIMT Dim3{};
+template <auto Function, typename... Arguments>
+AIVSIM_SIMT void VF_CALL(Arguments...);
+template <int Axis = 0>
+AIVSIM_SIMT uint32_t GetThreadIdx();
+template <int Axis = 0>
+AIVSIM_SIMT uint32_t GetThreadNum();
+
+}  // namespace Simt
+}  // namespace AscendC
+
+[[noreturn]] inline uint64_t get_para_base(AIVSIM_CALLER) {
+  stop(aivsim::isa::FindingKind::unsupported, aivsim::reg::origin(site, "get_para_base"),
+       "a launch's arguments are passed as a function's, so they have no block in memory");
+}
+
+#undef AIVSIM_REFUSED
+#undef AIVSIM_CUBE_CALL
+#undef AIVSIM_CUBE_TYPE
+#undef AIVSIM_SIMT
