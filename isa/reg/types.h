@@ -142,4 +142,9 @@ using UnalignRegForStore = UnalignReg;
 
 namespace MicroAPI = Reg;
 
+// Two traits of the vendor's library that kernels borrow.
+inline constexpr Reg::CastTrait layoutZMrgZ{.layoutMode = Reg::RegLayout::ZERO, .mrgMode = Reg::MaskMergeMode::ZEROING};
+inline constexpr Reg::CastTrait LayoutZMrgZRndRSatNS{Reg::RegLayout::ZERO, Reg::SatMode::NO_SAT,
+                                                     Reg::MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
+
 }  // namespace AscendC

@@ -150,6 +150,7 @@ AIVSIM_UNARY_NODE(Log, Ln)
 AIVSIM_UNARY_NODE(Sqrt, Sqrt)
 AIVSIM_UNARY_NODE(Reciprocal, Reciprocal)
 AIVSIM_UNARY_NODE(Relu, Relu)
+AIVSIM_UNARY_NODE(Copy, Copy)
 AIVSIM_BINARY_NODE(Add, Add)
 AIVSIM_BINARY_NODE(Sub, Sub)
 AIVSIM_BINARY_NODE(Mul, Mul)
@@ -199,6 +200,29 @@ struct Select : ElemwiseTernaryOP<T, Bits, T, T> {
     const SELMODE mode = std::is_same_v<A, B> ? static_cast<SELMODE>(Mode) : SELMODE::VSEL_TENSOR_SCALAR_MODE;
     AscendC::Select(dst, bits, a, b, mode, count, site);
   }
+};
+
+// b * c + a. It overwrites b.
+template <class T>
+struct FusedMulAdd : ElemwiseTernaryOP<T, T, T, T> {
+  FusedMulAdd(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, const LocalTensor<T>& c,
+              uint64_t count, AIVSIM_CALLER) {
+    AscendC::FusedMulAdd(b, c, a, count, site);
+    AscendC::Copy(dst, b, count, site);
+  }
+};
+
+// a + b * scalar. It overwrites a.
+template <class T>
+struct Axpy : ElemwiseTernaryOP<T, T, T, T> {
+  Axpy(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, T scalar, uint64_t count,
+       AIVSIM_CALLER) {
+    AscendC::Axpy(a, b, scalar, count, site);
+    AscendC::Copy(dst, a, count, site);
+  }
+  Axpy(const LocalTensor<T>& dst, T scalar, const LocalTensor<T>& a, const LocalTensor<T>& b, uint64_t count,
+       AIVSIM_CALLER)
+      : Axpy(dst, a, b, scalar, count, site) {}
 };
 
 }  // namespace Vec
