@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
+#include "atvoss/elewise/elewise_tiling.h"
 #include "atvoss/util/dag.h"
-#include "isa/atvoss/tiling.h"
 #include "isa/core/host.h"
 #include "kernels/catalog.h"
 
