@@ -43,6 +43,7 @@ void unary(Opcode opcode, const View& dst, const View& src, Precise precise, con
 void binary(Opcode opcode, const View& dst, const View& a, const View& b, Precise precise, const Origin& origin) {
   require_alike(dst, a, origin);
   require_alike(dst, b, origin);
+  if (opcode == Opcode::div && bits(dst.type) == 64) return divide(dst, a, b, precise, origin);
   const Steps steps(origin);
   if (is_bitwise(opcode)) return logic(steps, opcode, dst, a, b);
   steps.apply(operation(opcode, dst.type, precise), dst, a, b);

@@ -1,5 +1,8 @@
+#include <cmath>
+
 #include "isa/pto/registers.h"
 #include "isa/pto/scalars.h"
+#include "isa/pto/tile.h"
 
 namespace aivsim::pto {
 namespace {
@@ -21,27 +24,39 @@ void combine_in_registers(const Steps& steps, const View& dst, Source a, Source 
   });
 }
 
-// The A2 divides only tiles of floating types. dst holds the scalar, and integers are converted where they lie, which
-// leaves the source tile converted.
+// The A2's vector unit divides only tiles, so dst holds the scalar first.
 void divide_in_memory(const Steps& steps, const View& dst, Source a, Source b) {
   const bool by_scalar = b.view == nullptr;
   const View& src = by_scalar ? *a.view : *b.view;
-  const double scalar = decode(dst.type, by_scalar ? b.scalar : a.scalar);
-  if (by_scalar && is_floating(dst.type) && src.address == dst.address) {
-    return steps.apply(operation(Opcode::mul, dst.type), dst, src, Source(encode(dst.type, 1 / scalar)));
+  if (by_scalar && src.address == dst.address) {
+    const uint64_t reciprocal = encode(dst.type, 1 / decode(dst.type, b.scalar));
+    return steps.apply(operation(Opcode::mul, dst.type), dst, src, Source(reciprocal));
   }
   require_apart(dst, src, steps.origin());
-  const ElementType real =
-      is_floating(dst.type) ? dst.type : (bytes(dst.type) == 2 ? ElementType::float16 : ElementType::float32);
-  const View quotient = dst.as(real), values = src.part(0, 0, dst.rows, dst.cols).as(real);
-  steps.fill(quotient, encode(real, scalar));
-  if (real != dst.type) steps.apply(conversion(real, dst.type, Rounding::nearest_even), values, src);
+  steps.fill(dst, by_scalar ? b.scalar : a.scalar);
   steps.then();
-  steps.apply(operation(Opcode::div, real), quotient, by_scalar ? values : quotient, by_scalar ? quotient : values);
-  if (real != dst.type) {
-    steps.then();
-    steps.apply(conversion(dst.type, real, Rounding::toward_zero), dst, quotient);
+  steps.apply(operation(Opcode::div, dst.type), dst, by_scalar ? src : dst, by_scalar ? dst : src);
+}
+
+// Nor does it divide integers.
+void divide_with_scalars(const View& dst, Source a, Source b, const Origin& origin) {
+  const uint32_t size = bytes(dst.type);
+  if (size != 2 && size != 4) stop(isa::FindingKind::unsupported, origin, "This chip cannot divide %s", name(dst.type));
+  kVectorToScalar.record_and_wait(origin);
+  for (uint32_t row = 0; row < dst.rows; ++row) {
+    for (uint32_t col = 0; col < dst.cols; ++col) {
+      const auto value = [&](Source source) {
+        const View* tile = source.view;
+        return decode(dst.type,
+                      tile != nullptr ? read_element(tile->at(row, col), size, tile->end, origin) : source.scalar);
+      };
+      const double dividend = value(a), divisor = value(b);
+      if (divisor == 0)
+        stop(isa::FindingKind::trap, origin, "Element (%u, %u) is an integer divided by zero", row, col);
+      write_element(dst.at(row, col), size, encode(dst.type, std::trunc(dividend / divisor)), dst.end, origin);
+    }
   }
+  kScalarToVector.record_and_wait(origin);
 }
 
 Register truncated_remainder(const Registers& registers, ElementType type, const Register& a, const Register& b,
@@ -74,9 +89,15 @@ void divide(const View& dst, Source a, Source b, Precise precise, const Origin& 
   require_alike(dst, b, origin);
   if (dst.empty()) return;
   const Steps steps(origin);
-  if (steps.a2()) return divide_in_memory(steps, dst, a, b);
+  if (steps.a2()) {
+    return is_floating(dst.type) ? divide_in_memory(steps, dst, a, b) : divide_with_scalars(dst, a, b, origin);
+  }
   combine_in_registers(steps, dst, a, b, [&](const Registers& registers, const Register& x, const Register& y) {
-    return registers.apply(operation(Opcode::div, dst.type, precise), x, &y);
+    const Register quotient = registers.apply(operation(Opcode::div, dst.type, precise), x, &y);
+    if (bits(dst.type) != 64) return quotient;
+    // The library's 64-bit division gives 0 for a divisor of 0.
+    const Register zero = registers.constant(0);
+    return registers.select(registers.compare(Comparison::equal, y, zero), zero, quotient);
   });
 }
 

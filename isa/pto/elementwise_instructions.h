@@ -125,26 +125,24 @@ RecordEvent TREMS(const Dst& dst, const Src& src, Scalar<Src> scalar, AIVSIM_TIL
                                         precise(Algorithm), at));
 }
 
-// Without SetsControl, the kernel has set the control register's saturation bits itself.
 template <bool SetsControl = true>
 RecordEvent TCVT(AIVSIM_TILE dst, AIVSIM_TILE src, ::pto::RoundMode mode, AIVSIM_EVENTS) {
-  constexpr Saturation saturation = SetsControl ? Saturation::by_types : Saturation::by_control_register;
-  AIVSIM_LOWER(TCVT, convert(view(dst, at), view(src, at), mode, saturation, at));
+  AIVSIM_LOWER(TCVT, convert(view(dst, at), view(src, at), nullptr, mode, saturation(SetsControl), at));
 }
 template <bool SetsControl = true>
 RecordEvent TCVT(AIVSIM_TILE dst, AIVSIM_TILE src, ::pto::RoundMode mode, ::pto::SaturationMode asked, AIVSIM_EVENTS) {
-  const Saturation saturation = asked == ::pto::SaturationMode::ON ? Saturation::on : Saturation::off;
-  AIVSIM_LOWER(TCVT, convert(view(dst, at), view(src, at), mode,
-                             SetsControl ? saturation : Saturation::by_control_register, at));
+  AIVSIM_LOWER(TCVT, convert(view(dst, at), view(src, at), nullptr, mode, saturation(SetsControl, asked), at));
 }
 template <bool SetsControl = true>
-RecordEvent TCVT(AIVSIM_TILE dst, AIVSIM_TILE src, AIVSIM_TILE /*tmp*/, ::pto::RoundMode mode, AIVSIM_EVENTS) {
-  return TCVT<SetsControl>(dst, src, mode, after, more...);
+RecordEvent TCVT(AIVSIM_TILE dst, AIVSIM_TILE src, AIVSIM_TILE tmp, ::pto::RoundMode mode, AIVSIM_EVENTS) {
+  const View spare = unchecked_view(tmp);
+  AIVSIM_LOWER(TCVT, convert(view(dst, at), view(src, at), &spare, mode, saturation(SetsControl), at));
 }
 template <bool SetsControl = true>
-RecordEvent TCVT(AIVSIM_TILE dst, AIVSIM_TILE src, AIVSIM_TILE /*tmp*/, ::pto::RoundMode mode,
-                 ::pto::SaturationMode asked, AIVSIM_EVENTS) {
-  return TCVT<SetsControl>(dst, src, mode, asked, after, more...);
+RecordEvent TCVT(AIVSIM_TILE dst, AIVSIM_TILE src, AIVSIM_TILE tmp, ::pto::RoundMode mode, ::pto::SaturationMode asked,
+                 AIVSIM_EVENTS) {
+  const View spare = unchecked_view(tmp);
+  AIVSIM_LOWER(TCVT, convert(view(dst, at), view(src, at), &spare, mode, saturation(SetsControl, asked), at));
 }
 
 RecordEvent TCMP(AIVSIM_TILE mask, AIVSIM_TILE a, AIVSIM_TILE b, ::pto::CmpMode mode, AIVSIM_EVENTS) {

@@ -17,6 +17,15 @@ constexpr Precise precise(Algorithm algorithm) {
   return algorithm == Algorithm::HIGH_PRECISION ? Precise::yes : Precise::no;
 }
 
+// Without `sets_control`, the kernel has set the control register's saturation bits itself.
+constexpr Saturation saturation(bool sets_control) {
+  return sets_control ? Saturation::by_types : Saturation::by_control_register;
+}
+constexpr Saturation saturation(bool sets_control, ::pto::SaturationMode asked) {
+  if (!sets_control) return Saturation::by_control_register;
+  return asked == ::pto::SaturationMode::ON ? Saturation::on : Saturation::off;
+}
+
 // A scalar takes its tile's type; it is not deduced.
 template <AnyTile T>
 using Scalar = typename T::DType;

@@ -27,7 +27,7 @@ void parametric_relu(const View& dst, const View& src, const View& slope, const 
 void partial_binary(Opcode opcode, const View& dst, const View& a, const View& b, const Origin& origin);
 
 // division.cpp
-// One of the sources is a scalar.
+// One of the sources is a scalar, or both are 64-bit integers.
 void divide(const View& dst, Source a, Source b, Precise precise, const Origin& origin);
 // With the sign of a.
 void truncated_remainder(const View& dst, const View& a, Source b, Precise precise, const Origin& origin);
@@ -37,7 +37,9 @@ void floored_remainder(const View& dst, const View& a, Source b, const View& tmp
 
 // conversion.cpp
 enum class Saturation : uint8_t { on, off, by_types, by_control_register };
-void convert(const View& dst, const View& src, ::pto::RoundMode mode, Saturation saturation, const Origin& origin);
+// `tmp` may be null.
+void convert(const View& dst, const View& src, const View* tmp, ::pto::RoundMode mode, Saturation saturation,
+             const Origin& origin);
 
 // selection.cpp
 // Works on the valid region of `a`.

@@ -41,25 +41,34 @@ void point_at_row(MemoryVector& instruction, const View& dst, const View& a, Sou
   if (b.view != nullptr) instruction.b = along(*b.view, row);
 }
 
-// There is no tail mask: the last repeat of a row reads past the valid columns, and may read past the tile.
-void compare_whole_repeats(const Steps& steps, MemoryVector instruction, const View& mask, const View& a, Source b) {
+// The library has no tail mask, so the last repeat of a row reads past the valid columns and makes bits that are never
+// used. Such rows are counted here instead, at the same cost in repeats, so that only reads that matter are checked.
+void compare_in_memory(const Steps& steps, MemoryVector instruction, const View& mask, const View& a, Source b) {
   const bool inverted = instruction.operation.comparison == Comparison::not_equal;
   if (inverted) instruction.operation.comparison = Comparison::equal;
   if (is_integer(a.type) && instruction.operation.comparison != Comparison::equal) {
     stop(isa::FindingKind::unsupported, steps.origin(), "This chip compares integers only for equality");
   }
-  const uint32_t lanes = a.lanes_per_repeat(), repeats = divide_up(a.cols, lanes);
+  const uint32_t lanes = a.lanes_per_repeat();
+  const bool counted = a.cols % lanes != 0;
+  const uint32_t piece = counted ? a.cols : kMaxCompareRepeats * lanes;
+  if (counted) {
+    steps.count_mode();
+    steps.set_count(a.cols);
+  } else {
+    steps.reset();
+  }
   const View bits = mask.as(ElementType::uint8);
-  steps.reset();
   for (uint32_t row = 0; row < a.rows; ++row) {
-    for (uint32_t done = 0; done < repeats; done += kMaxCompareRepeats) {
-      instruction.dst = along(bits, row, done * lanes / 8);
-      instruction.a.address = a.at(row, done * lanes);
-      if (b.view != nullptr) instruction.b.address = b.view->at(row, done * lanes);
-      instruction.repeats = std::min(kMaxCompareRepeats, repeats - done);
+    for (uint32_t col = 0; col < a.cols; col += piece) {
+      instruction.dst = along(bits, row, col / 8);
+      instruction.a = along(a, row, col);
+      if (b.view != nullptr) instruction.b = along(*b.view, row, col);
+      instruction.repeats = counted ? 1 : std::min(piece, a.cols - col) / lanes;
       steps.issue(instruction);
     }
   }
+  if (counted) steps.reset();
   if (!inverted) return;
   steps.then();
   steps.issue({.operation = operation(Opcode::bit_not, ElementType::uint16),
@@ -121,7 +130,7 @@ void compare(const View& mask, const View& a, Source b, CmpMode mode, const Orig
   const Steps steps(origin);
   MemoryVector instruction =
       with_source_b({.opcode = Opcode::compare, .type = a.type, .comparison = comparison_of(mode)}, b);
-  if (steps.a2()) return compare_whole_repeats(steps, instruction, mask, a, b);
+  if (steps.a2()) return compare_in_memory(steps, instruction, mask, a, b);
   instruction.lanes = isa::LaneSource::count;
   instruction.count = a.cols;
   for (uint32_t row = 0; row < a.rows; ++row) {

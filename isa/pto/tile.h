@@ -31,7 +31,7 @@ View unchecked_view(const T& tile) {
   constexpr isa::ElementType type = isa::element_type_of<Element>();
   constexpr bool by_rows = T::isRowMajor;
   constexpr uint32_t lines = by_rows ? T::Rows : T::Cols, width = by_rows ? T::Cols : T::Rows;
-  constexpr uint32_t pitch = width * bits(type) / 8;
+  constexpr uint32_t pitch = width * sizeof(Element);
   const Placement place = tile.placement();
   return {.address = place.offset,
           .end = place.offset + uint64_t{lines} * pitch,

@@ -57,6 +57,8 @@ Plan plan_transfer(const View& tile, const GlobalView& tensor) {
   }
   plan.burst_bytes = divide_up(tile.cols * bits(tile.type), 8);
   plan.bursts = dimension(tile.column_major ? 4 : 3, tile.pitch);
+  // The A2's copy is given the gap after each burst, which the library works out from the tensor's own extent.
+  if (on_a2()) plan.bursts.gm_pitch += (tile.cols - tensor.shape[tile.column_major ? 3 : 4]) * bytes(tile.type);
   const Dimension* inside = &plan.bursts;
   for (int i = 2; i >= 0; --i) {
     plan.outer[i] = dimension(i, inside->count * inside->ub_pitch);

@@ -28,7 +28,7 @@ namespace TileConfig {
 inline constexpr int fractalABSize = 512, fractalCSize = 1024;
 }
 
-// Two to a byte in a tile. Only TCVT reads and writes them.
+// Two to a byte, in the first half of each row of a tile. Only TCVT reads and writes them.
 struct int4b_t {
   static constexpr aivsim::isa::ElementType element_type = aivsim::isa::ElementType::int4;
   uint8_t storage;

@@ -1,4 +1,7 @@
 // The machine instructions that tile instructions become, their order, and what is refused.
+#include <algorithm>
+#include <utility>
+
 #include "tests/pto/tiles.h"
 
 using namespace pto;
@@ -71,6 +74,36 @@ TEST_CASE("On the A2, TSEL passes the address of each row's bits through the com
   const std::string row = "fill barrier load_compare_register barrier select";
   CHECK(work_of(bench, "TSEL") == row + " " + row);
   CHECK(bench.finding_kinds().empty());
+}
+
+TEST_CASE("On the A2, the lanes that a compare reads past its row are no hazard") {
+  Bench bench("910B1");
+  auto* data = bench.global<float>(64);
+  bench.run([&] {
+    Tile<TileType::Vec, float, 1, 8> few;
+    Tile<TileType::Vec, uint8_t, 1, 32> mask;
+    Line neighbour;
+    TASSIGN(mask, 0);
+    TASSIGN(few, 32);
+    TASSIGN(neighbour, 64);
+    TEXPANDS(few, 1);
+    pipe_barrier(PIPE_V);
+    TLOAD(neighbour, Vector(data));
+    TCMPS(mask, few, 1, CmpMode::EQ);
+  });
+  CHECK(bench.finding_kinds().empty());
+}
+
+TEST_CASE("The A2 steps through global memory by a row and the tensor's gap, the 950 by the stride") {
+  const bool a2 = GENERATE(true, false);
+  Bench bench(a2 ? "910B1" : "950PR");
+  auto* data = bench.global<float>(40);
+  bench.run([&] {
+    const Four<Matrix<float, 2, 8>> t(2, 3);
+    pipe_barrier(PIPE_ALL);
+    TSTORE(GlobalTensor<float, Shape<1, 1, 1, 2, 8>, Stride<0, 0, 0, 20, 1>>(data), t.a);
+  });
+  CHECK(std::find(data + 3, data + 40, 1) - data == (a2 ? 3 + (20 - 8) : 20));
 }
 
 TEST_CASE("On the 950, an instruction is one vector function") {

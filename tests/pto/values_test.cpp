@@ -134,6 +134,22 @@ TEST_CASE("TCVT truncates by default, and wraps or saturates by type") {
               [&](int i, int j) { return std::clamp(ints(i, j), -32768, 32767); }, shorts, ints);
 }
 
+TEST_CASE("With scratch, the A2 wraps floats as PyTorch does") {
+  TileBench bench("910B1");
+  auto halves = bench.make<Matrix<half, 2, 96>>(2, 90, -2000, 2000);
+  halves(0, 0) = -std::numeric_limits<float>::infinity();
+  auto bytes = bench.make<Matrix<int8_t, 2, 96>>(2, 90), tmp = bench.make<Matrix<int8_t, 2, 256>>(2, 256);
+  bench.check([&] { TCVT(bytes.tile, halves.tile, tmp.tile, RoundMode::CAST_TRUNC, SaturationMode::OFF); },
+              [&](int i, int j) { return i + j == 0 ? 0 : static_cast<int8_t>(static_cast<int>(halves(i, j))); }, bytes,
+              halves, tmp);
+}
+
+TEST_CASE("On the 950, a 64-bit integer divided by zero is zero") {
+  TileBench bench("950PR");
+  Operands<int64_t, 5, 64> t{bench};
+  t.check([&] { TDIV(t.dst.tile, t.b.tile, t.a.tile); }, [](int x, int y) { return x == 0 ? 0 : y / x; });
+}
+
 TEMPLATE_TEST_CASE("Rows and columns reduce", "", float, int32_t) {
   TileBench bench(each_chip());
   const int rows = 13, cols = GENERATE(5, 64, 100, 200);
