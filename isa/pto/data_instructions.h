@@ -17,7 +17,7 @@ RecordEvent TSTORE(const Dst& dst, const Src& src, AIVSIM_EVENTS) {
 
 // Makes dst another view of the bytes of src.
 RecordEvent TRESHAPE(AnyTile auto& dst, AIVSIM_TILE src, AIVSIM_EVENTS) {
-  AIVSIM_LOWER(TRESHAPE, dst.offset = view(src, at).address);
+  AIVSIM_LOWER(TRESHAPE, dst.offset = src.offset);
 }
 
 RecordEvent TMOV(AIVSIM_TILE dst, AIVSIM_TILE src, AIVSIM_EVENTS) {

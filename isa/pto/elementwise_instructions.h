@@ -146,25 +146,26 @@ RecordEvent TCVT(AIVSIM_TILE dst, AIVSIM_TILE src, AIVSIM_TILE tmp, ::pto::Round
 }
 
 RecordEvent TCMP(AIVSIM_TILE mask, AIVSIM_TILE a, AIVSIM_TILE b, ::pto::CmpMode mode, AIVSIM_EVENTS) {
-  AIVSIM_LOWER(TCMP, compare(view(mask, at), view(a, at), view(b, at), mode, at));
+  AIVSIM_LOWER(TCMP, compare(mask_view(mask, at), view(a, at), view(b, at), mode, at));
 }
 template <AnyTile Mask, AnyTile Src>
 RecordEvent TCMPS(const Mask& mask, const Src& src, Scalar<Src> scalar, ::pto::CmpMode mode, AIVSIM_EVENTS) {
-  AIVSIM_LOWER(TCMPS, compare(view(mask, at), view(src, at), source(scalar), mode, at));
+  AIVSIM_LOWER(TCMPS, compare(mask_view(mask, at), view(src, at), source(scalar), mode, at));
 }
 // The scalar is the first element of a tile.
 RecordEvent TCMPS(AIVSIM_TILE mask, AIVSIM_TILE src, AIVSIM_TILE scalar, ::pto::CmpMode mode, AIVSIM_EVENTS) {
-  AIVSIM_LOWER(TCMPS, compare_with_first(view(mask, at), view(src, at), view(scalar, at), mode, at));
+  AIVSIM_LOWER(TCMPS, compare_with_first(mask_view(mask, at), view(src, at), view(scalar, at), mode, at));
 }
 
 template <AnyTile Data>
 RecordEvent TSEL(const Data& dst, AIVSIM_TILE mask, const Data& a, const Data& b, AIVSIM_TILE tmp, AIVSIM_EVENTS) {
-  AIVSIM_LOWER(TSEL, select(view(dst, at), view(mask, at), view(a, at), view(b, at), unchecked_view(tmp), at));
+  AIVSIM_LOWER(TSEL, select(view(dst, at), mask_view(mask, at), view(a, at), view(b, at), unchecked_view(tmp), at));
 }
 template <AnyTile Dst, AnyTile Mask, AnyTile Src>
 RecordEvent TSELS(const Dst& dst, const Mask& mask, const Src& src, AIVSIM_TILE tmp, Scalar<Src> scalar,
                   AIVSIM_EVENTS) {
-  AIVSIM_LOWER(TSELS, select(view(dst, at), view(mask, at), view(src, at), source(scalar), unchecked_view(tmp), at));
+  AIVSIM_LOWER(TSELS,
+               select(view(dst, at), mask_view(mask, at), view(src, at), source(scalar), unchecked_view(tmp), at));
 }
 
 }  // namespace aivsim::pto::instructions

@@ -56,6 +56,16 @@ View view(const T& tile, const isa::Origin& origin) {
   return unchecked_view(tile);
 }
 
+// Only a mask's address and pitch matter, and shipped kernels give it more valid rows than its type has.
+template <AnyTile T>
+View mask_view(T tile, const isa::Origin& origin) {
+  const int64_t rows = tile.RowMaskInternal;
+  tile.RowMaskInternal = tile.ColMaskInternal = 0;
+  View mask = view(tile, origin);
+  if (rows > T::Rows) mask.end = mask.address + rows * mask.pitch;
+  return mask;
+}
+
 }  // namespace aivsim::pto
 
 namespace pto {

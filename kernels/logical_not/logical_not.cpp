@@ -34,10 +34,10 @@ Tiling tile(const Request& request) {
   Tiling tiling{.elements = static_cast<uint64_t>(request.elements()),
                 .buffers = request.buffers.value_or(2),
                 .barriers = platform.generation == isa::Generation::a2};
-  if (tiling.buffers != 1 && tiling.buffers != 2) throw std::invalid_argument("buffers must be 1 or 2");
+  if (tiling.buffers != 1 && tiling.buffers != 2) throw std::invalid_argument("buffers: must be 1 or 2");
   tiling.blocks = request.blocks.value_or(
       std::min<uint64_t>(platform.cores, divide_up(tiling.elements * sizeof(T), kLeastBytesPerCore)));
-  if (tiling.blocks == 0) throw std::invalid_argument("blocks must be at least 1");
+  if (tiling.blocks == 0) throw std::invalid_argument("blocks: must be at least 1");
   const uint64_t share = divide_up(tiling.elements, tiling.blocks);
   tiling.block_elements = round_up(share, share > kLineBytes ? kLineBytes : isa::kBlockBytes);
 
@@ -45,10 +45,10 @@ Tiling tile(const Request& request) {
   const uint64_t room = std::max(platform.ub_bytes, Scratch<T>::kBytes) - Scratch<T>::kBytes;
   const uint64_t most_elements = room / tiling.buffers / (sizeof(T) + 1) / isa::kRepeatBytes * isa::kRepeatBytes;
   const uint64_t most_bytes = std::min<uint64_t>(most_elements, kMostTileElements) * sizeof(T);
-  if (most_bytes == 0) throw std::invalid_argument("chip has too small a unified buffer for logical_not");
+  if (most_bytes == 0) throw std::invalid_argument("chip: its unified buffer is too small for logical_not");
   const uint64_t tile_bytes = request.tile_bytes.value_or(std::min<uint64_t>(kDefaultTileBytes, most_bytes));
   if (tile_bytes == 0 || tile_bytes % isa::kBlockBytes != 0 || tile_bytes > most_bytes) {
-    throw std::invalid_argument("tile_bytes must be a multiple of 32 from 32 to " + std::to_string(most_bytes));
+    throw std::invalid_argument("tile_bytes: must be a multiple of 32 from 32 to " + std::to_string(most_bytes));
   }
   tiling.tile_elements = tile_bytes / sizeof(T);
   tiling.input_pitch = round_up(tile_bytes, isa::kRepeatBytes);
@@ -110,7 +110,7 @@ void launch(const Request& request, void* x, void* y) {
     case ElementType::int8: return launch_as<int8_t>(request, x, y);
     case ElementType::float16: return launch_as<half>(request, x, y);
     case ElementType::float32: return launch_as<float>(request, x, y);
-    default: throw std::invalid_argument("dtype must be bool, int8, uint8, float16 or float32");
+    default: throw std::invalid_argument("dtype: must be bool, int8, uint8, float16 or float32");
   }
 }
 

@@ -53,7 +53,7 @@ void launch(const Request& request, void* x, void* y) {
   for (const auto& [key, value] : {std::pair{"blocks", request.blocks}, std::pair{"tile_bytes", request.tile_bytes},
                                    std::pair{"buffers", request.buffers}}) {
     if (value)
-      throw std::invalid_argument(std::string(key) + " must be left out: an AI CPU kernel shards its own work");
+      throw std::invalid_argument(std::string(key) + ": must be left out, since an AI CPU kernel shards its own work");
   }
   const DataType type = aicpu::data_type(request.type);
   NodeDef node;
@@ -61,7 +61,7 @@ void launch(const Request& request, void* x, void* y) {
   CpuKernelContext context(DEVICE);
   context.Init(&node);
   if (CpuKernelRegister::Instance().RunCpuKernel(context) == KERNEL_STATUS_PARAM_INVALID) {
-    throw std::invalid_argument("dtype must be float16, float32, float64, int32, int64, complex64 or complex128");
+    throw std::invalid_argument("dtype: must be float16, float32, float64, int32, int64, complex64 or complex128");
   }
 }
 

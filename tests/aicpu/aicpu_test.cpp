@@ -8,6 +8,7 @@
 #include "node_def_builder.h"
 #include "securec.h"
 #include "tests/support/bench.h"
+#include "tests/support/example.h"
 #include "utils/bcast.h"
 
 using namespace aicpu;
@@ -195,3 +196,5 @@ TEST_CASE("neg_aicpu flips signs, wraps the lowest integer, and takes time that 
   CHECK_THROWS_AS(kernel.launch({.type = ElementType::int32, .shape = {4}, .blocks = 2}, data, data),
                   std::invalid_argument);
 }
+
+TEST_CASE("The manual's operator runs") { CHECK(aivsim::test::example_runs_clean("aicpu_scale.cpp", "950PR")); }

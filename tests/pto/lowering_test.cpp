@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "tests/pto/tiles.h"
+#include "tests/support/example.h"
 
 using namespace pto;
 using aivsim::isa::Pipe;
@@ -90,6 +91,17 @@ TEST_CASE("On the A2, the lanes that a compare reads past its row are no hazard"
     pipe_barrier(PIPE_V);
     TLOAD(neighbour, Vector(data));
     TCMPS(mask, few, 1, CmpMode::EQ);
+  });
+  CHECK(bench.finding_kinds().empty());
+}
+
+TEST_CASE("A mask may have more valid rows than its type") {
+  Bench bench(GENERATE("910B1", "950PR"));
+  bench.run([] {
+    const Four<Matrix<float, 4, 64>> t(4, 64);
+    Matrix<uint8_t, 1, 32> mask(4, 8);
+    TRESHAPE(mask, t.dst);
+    TCMPS(mask, t.a, 1, CmpMode::EQ);
   });
   CHECK(bench.finding_kinds().empty());
 }
@@ -206,4 +218,8 @@ TEST_CASE("What cannot run is refused by name") {
                TADD(t.dst, t.a, reals);
              }),
              "int32 and float32"));
+}
+
+TEST_CASE("The manual's softmax runs on both generations") {
+  CHECK(aivsim::test::example_runs_clean("pto_softmax.asc", GENERATE("910B1", "950PR")));
 }

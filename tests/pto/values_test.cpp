@@ -138,7 +138,8 @@ TEST_CASE("With scratch, the A2 wraps floats as PyTorch does") {
   TileBench bench("910B1");
   auto halves = bench.make<Matrix<half, 2, 96>>(2, 90, -2000, 2000);
   halves(0, 0) = -std::numeric_limits<float>::infinity();
-  auto bytes = bench.make<Matrix<int8_t, 2, 96>>(2, 90), tmp = bench.make<Matrix<int8_t, 2, 256>>(2, 256);
+  auto bytes = bench.make<Matrix<int8_t, 2, 96>>(2, 90);
+  auto tmp = bench.make<Matrix<int8_t, 2, 256>>(2, 256);
   bench.check([&] { TCVT(bytes.tile, halves.tile, tmp.tile, RoundMode::CAST_TRUNC, SaturationMode::OFF); },
               [&](int i, int j) { return i + j == 0 ? 0 : static_cast<int8_t>(static_cast<int>(halves(i, j))); }, bytes,
               halves, tmp);
