@@ -267,6 +267,12 @@ class Execution {
 void execute(const isa::RegisterVector& instruction, const Modes& modes, VectorStorage& /*storage*/) {
   const isa::Operation& operation = instruction.operation;
   const Shape shape = info(operation.opcode).shape;
+  const uint32_t width = bytes(operation.type);
+  if (operation.opcode == Opcode::mask_count && operation.scalar * width == kRepeatBytes) {
+    // Every trip of a loop but its last.
+    for (uint64_t& word : instruction.mask_dst->words) word = MaskBits::lane_pattern(width);
+    return;
+  }
   if (shape == Shape::mask) return execute_on_masks(instruction, modes.mask);
   if (operation.overflow != isa::Overflow::by_control_register && (modes.control & isa::kControlOverridesCasts) != 0) {
     isa::RegisterVector overridden = instruction;
@@ -274,7 +280,6 @@ void execute(const isa::RegisterVector& instruction, const Modes& modes, VectorS
     return execute_in_general(overridden, modes);
   }
 
-  const uint32_t width = bytes(operation.type);
   const bool in_place = shape <= Shape::accumulating && width == bytes(operation.result) && !instruction.pairs &&
                         instruction.variant == 0 && MaskBits::enables_all(instruction.mask, width);
   if (!in_place) return execute_in_general(instruction, modes);

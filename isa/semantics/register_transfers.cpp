@@ -174,13 +174,23 @@ void make_image(const RegisterTransfer& transfer, uint8_t* image) {
   (transfer.mask_reg != nullptr ? mask_from_image : registers_from_image)(transfer, image);
 }
 
-[[gnu::noinline]] void describe_pieces(const RegisterTransfer& transfer, uint64_t offset, Access access,
-                                       Footprint& footprint) {
+// Filled in place: copying a freshly made Access costs more than the whole transfer.
+void append_run(const RegisterTransfer& transfer, uint64_t begin, uint64_t size, Footprint& footprint) {
+  Access& access = footprint.emplace_back();
+  access.region.base = begin;
+  access.region.run = size;
+  if (is_store(transfer)) {
+    access.kind = AccessKind::write;
+    access.role = OperandRole::dst;
+  }
+}
+
+[[gnu::noinline]] void describe_pieces(const RegisterTransfer& transfer, uint64_t offset, Footprint& footprint) {
   const size_t before = footprint.size();
   for_each_piece(transfer, [&](uint32_t, uint64_t place, uint32_t size) {
-    if (footprint.size() > before && extend(footprint.back().region, offset + place, size)) return;
-    access.region = {offset + place, size};
-    footprint.push_back(access);
+    if (footprint.size() == before || !extend(footprint.back().region, offset + place, size)) {
+      append_run(transfer, offset + place, size, footprint);
+    }
   });
 }
 
@@ -198,13 +208,8 @@ uint32_t alignment(const RegisterTransfer& instruction) {
 }
 
 void describe(const RegisterTransfer& instruction, uint64_t offset, Footprint& footprint) {
-  const bool store = is_store(instruction);
-  const Access access{{offset, kRepeatBytes},
-                      isa::MemorySpace::ub,
-                      store ? AccessKind::write : AccessKind::read,
-                      store ? OperandRole::dst : OperandRole::a};
-  if (!is_plain(instruction)) return describe_pieces(instruction, offset, access, footprint);
-  footprint.push_back(access);
+  if (!is_plain(instruction)) return describe_pieces(instruction, offset, footprint);
+  append_run(instruction, offset, kRepeatBytes, footprint);
 }
 
 void execute(const RegisterTransfer& instruction, uint64_t offset, VectorStorage& storage) {
