@@ -1,16 +1,17 @@
 #include "isa/acl/launch.h"
 
+#include <atomic>
 #include <string>
 #include <string_view>
-#include <utility>
 
+#include "isa/acl/host_state.h"
 #include "isa/core/diagnostics.h"
 
 namespace aivsim::acl {
 namespace {
 
 uint64_t tiling_key = 0;
-bool launch_failed = false;
+std::atomic<bool> launch_failed = false;
 
 // "(ops::add<half, 2>)" is "ops::add".
 std::string plain_name(std::string_view callee) {
@@ -27,6 +28,7 @@ std::string plain_name(std::string_view callee) {
 }  // namespace
 
 void launch(const char* kernel, const Grid& grid, isa::Site site, isa::Callback<> body) {
+  const auto turn = take_turn();
   const isa::Origin origin(site, "<<<>>>", isa::AutoSync::excluded);
   const std::string name = plain_name(kernel);
   if (grid.simt) {
@@ -37,11 +39,11 @@ void launch(const char* kernel, const Grid& grid, isa::Site site, isa::Callback<
       !grid.simt &&
       isa::launch({name.c_str(), isa::narrow_field(grid.blocks, 16, "the block count", origin), tiling_key, site},
                   body);
-  launch_failed |= !completed;
+  if (!completed) launch_failed = true;
 }
 
 void set_tiling_key(uint64_t key) { tiling_key = key; }
 
-bool take_launch_failure() { return std::exchange(launch_failed, false); }
+bool take_launch_failure() { return launch_failed.exchange(false); }
 
 }  // namespace aivsim::acl

@@ -30,17 +30,16 @@ bool take_launch_failure();
 // Takes a launch's arguments, which are thus evaluated once and not once for each block.
 template <typename Call>
 struct Launcher {
-  // For overloads, default arguments and deduced template arguments.
-  template <typename... Arguments>
-    requires requires(const Call& function, Arguments&... values) { function(values...); }
-  void operator()(Arguments... arguments) const {
-    launch(kernel, grid, site, [&] { call(arguments...); });
-  }
-
   const char* kernel;
   isa::Site site;
   Call call;
   Grid grid;
+
+  // For overloads, default arguments and deduced template arguments.
+  template <typename... Arguments>
+  auto operator()(Arguments... arguments) const -> decltype(void(call(arguments...))) {
+    launch(kernel, grid, site, [&] { call(arguments...); });
+  }
 };
 
 // Where the kernel's parameter types are known, NULL, 0 and braced lists convert to them.

@@ -4,8 +4,10 @@
 #include <cstring>
 #include <map>
 #include <new>
+#include <set>
+#include <string>
 
-#include "isa/acl/errors.h"
+#include "isa/acl/host_state.h"
 #include "isa/core/diagnostics.h"
 #include "tikicpulib.h"
 
@@ -19,20 +21,19 @@ isa::Origin origin_of(const char* call, isa::Site site = isa::Site::here("", 0))
   return {site, call, isa::AutoSync::excluded};
 }
 
-// By address. Never destroyed: a program's static objects may still free memory.
-std::map<uintptr_t, size_t>& device_sizes() {
-  static auto* const sizes = new std::map<uintptr_t, size_t>;
-  return *sizes;
-}
+// Never destroyed: a program's static objects may still free memory.
+auto& device_sizes = *new std::map<uintptr_t, size_t>;
+auto& host_allocations = *new std::set<void*>;
 
 // Null if the host has not that much.
 void* allocate(size_t size, const isa::Origin& origin) {
+  const auto turn = take_turn();
   const char* const slash = std::strrchr(origin.file, '/');
   const std::string label = std::string("the ") + origin.call + " at " + (slash != nullptr ? slash + 1 : origin.file) +
                             ":" + std::to_string(origin.line);
   try {
     void* const pointer = isa::allocate_global(size, label.c_str());
-    if (pointer != nullptr) device_sizes()[reinterpret_cast<uintptr_t>(pointer)] = size;
+    if (pointer != nullptr) device_sizes[reinterpret_cast<uintptr_t>(pointer)] = size;
     return pointer;
   } catch (const std::bad_alloc&) {
     return nullptr;
@@ -40,23 +41,26 @@ void* allocate(size_t size, const isa::Origin& origin) {
 }
 
 aclError refuse(Severity severity, const isa::Origin& origin, const std::string& message) {
+  const auto turn = take_turn();
   isa::report(FindingKind::bounds, severity, origin, "%s", message.c_str());
   return fail(ACL_ERROR_INVALID_PARAM, message);
 }
 
 aclError release(void* pointer, const char* call) {
+  const auto turn = take_turn();
   if (pointer == nullptr) return fail(ACL_ERROR_INVALID_PARAM, "the pointer to free is null");
-  device_sizes().erase(reinterpret_cast<uintptr_t>(pointer));
+  device_sizes.erase(reinterpret_cast<uintptr_t>(pointer));
   if (isa::free_global(pointer)) return ACL_SUCCESS;
   return refuse(Severity::warning, origin_of(call), "the pointer is not the start of a live device allocation");
 }
 
 // Only device memory has a known end.
 aclError check_range(const void* pointer, size_t size, const char* role, const isa::Origin& origin) {
+  const auto turn = take_turn();
   if (pointer == nullptr) return refuse(Severity::error, origin, std::string("the ") + role + " is null");
   const auto address = reinterpret_cast<uintptr_t>(pointer);
-  auto after = device_sizes().upper_bound(address);
-  if (after == device_sizes().begin()) return ACL_SUCCESS;
+  auto after = device_sizes.upper_bound(address);
+  if (after == device_sizes.begin()) return ACL_SUCCESS;
   const auto [base, allocated] = *--after;
   if (address - base >= allocated || size <= allocated - (address - base)) return ACL_SUCCESS;
   return refuse(Severity::error, origin,
@@ -105,14 +109,17 @@ aclError aclrtMalloc(void** pointer, size_t size, aclrtMemMallocPolicy /*policy*
 }
 
 aclError aclrtMallocHost(void** pointer, size_t size) {
-  return give_memory(pointer, size, [&] { return std::calloc(size, 1); });
+  const auto turn = take_turn();
+  return give_memory(pointer, size, [&] { return *host_allocations.insert(std::calloc(size, 1)).first; });
 }
 
 aclError aclrtFree(void* pointer) { return release(pointer, "aclrtFree"); }
 
 aclError aclrtFreeHost(void* pointer) {
-  if (device_sizes().contains(reinterpret_cast<uintptr_t>(pointer))) {
-    return refuse(Severity::warning, origin_of("aclrtFreeHost"), "the pointer is to device memory");
+  if (pointer == nullptr) return fail(ACL_ERROR_INVALID_PARAM, "the pointer to free is null");
+  const auto turn = take_turn();
+  if (host_allocations.erase(pointer) == 0) {
+    return refuse(Severity::warning, origin_of("aclrtFreeHost"), "the pointer is not a live one from aclrtMallocHost");
   }
   std::free(pointer);
   return ACL_SUCCESS;

@@ -1,20 +1,19 @@
 // Devices, streams, events and errors.
+#include <atomic>
+#include <string>
 #include <utility>
 
-#include "isa/acl/errors.h"
+#include "isa/acl/host_state.h"
 #include "isa/acl/launch.h"
 #include "isa/core/element_type.h"
 
 namespace aivsim::acl {
 namespace {
 
-aclError last_error = ACL_SUCCESS;
+thread_local aclError last_error = ACL_SUCCESS;
 
-// Never destroyed: a program's static objects may still call ACL.
-std::string& last_message() {
-  static auto* const message = new std::string;
-  return *message;
-}
+// Not a string, whose destructor would run before those of a program's static objects, which may still call ACL.
+thread_local char last_message[256];
 
 template <typename T>
 aclError give(T* result, T value) {
@@ -25,7 +24,7 @@ aclError give(T* result, T value) {
 
 // Contexts, streams and events have no state, since nothing is ever pending. Their handles need only differ.
 aclError give_handle(void** handle) {
-  static uintptr_t handles = 0;
+  static std::atomic<uintptr_t> handles = 0;
   return give(handle, reinterpret_cast<void*>(++handles));
 }
 
@@ -40,8 +39,13 @@ aclError check_device(int32_t device) {
 
 }  // namespace
 
-aclError fail(aclError error, std::string message) {
-  last_message() = std::move(message);
+std::unique_lock<std::recursive_mutex> take_turn() {
+  static std::recursive_mutex mutex;
+  return std::unique_lock(mutex);
+}
+
+aclError fail(aclError error, std::string_view message) {
+  last_message[message.copy(last_message, sizeof last_message - 1)] = '\0';
   return last_error = error;
 }
 
@@ -54,7 +58,7 @@ using namespace aivsim::acl;
 aclError aclInit(const char* /*config_path*/) { return ACL_SUCCESS; }
 aclError aclFinalize() { return ACL_SUCCESS; }
 
-const char* aclGetRecentErrMsg() { return last_message().empty() ? nullptr : last_message().c_str(); }
+const char* aclGetRecentErrMsg() { return last_message[0] != '\0' ? last_message : nullptr; }
 aclError aclrtGetLastError(aclrtLastErrLevel /*level*/) { return std::exchange(last_error, ACL_SUCCESS); }
 
 aclError aclrtSetDevice(int32_t device) { return check_device(device); }
@@ -64,6 +68,7 @@ aclError aclrtGetDeviceCount(uint32_t* count) { return give(count, 1U); }
 aclError aclrtGetRunMode(aclrtRunMode* mode) { return give(mode, ACL_HOST); }
 
 aclError aclrtGetDeviceInfo(uint32_t /*device*/, aclrtDevAttr attribute, int64_t* value) {
+  const auto turn = take_turn();
   switch (attribute) {
     case ACL_DEV_ATTR_AICPU_CORE_NUM: return give<int64_t>(value, isa::platform().cpus);
     case ACL_DEV_ATTR_VECTOR_CORE_NUM: return give<int64_t>(value, isa::platform().cores);
@@ -72,8 +77,10 @@ aclError aclrtGetDeviceInfo(uint32_t /*device*/, aclrtDevAttr attribute, int64_t
 }
 
 const char* aclrtGetSocName() {
+  const auto turn = take_turn();
   static auto* const name = new std::string;
-  return name->assign("Ascend").append(isa::platform().chip).c_str();
+  if (const std::string current = std::string("Ascend") + isa::platform().chip; *name != current) *name = current;
+  return name->c_str();
 }
 
 aclError aclrtCreateContext(aclrtContext* context, int32_t device) {

@@ -56,13 +56,21 @@ std::filesystem::path program_of(Texts compiler_arguments, bool debug, const Pro
 
 // The program's own report stands, unless it made none or went on to fail after it.
 std::vector<Outcome> outcomes_of(report::ProgramEnd end, const ProgramSettings& settings) {
-  std::vector<Outcome> outcomes = Outcome::collect(settings.mailbox);
-  if (!outcomes.empty() && (end.passed() || outcomes.back().exit_status != kPassed)) return outcomes;
+  const runtime::Mailbox mailbox(settings.mailbox);
+  std::vector<Outcome> outcomes = mailbox.outcomes();
+  const bool lost = mailbox.misses_outcome();
+  if (!lost && !outcomes.empty() && (end.passed() || outcomes.back().exit_status != kPassed)) return outcomes;
   if (!outcomes.empty()) outcomes.back().result.clear();
+
   runtime::SessionOptions options = settings.session;
   options.trace = runtime::TraceDetail::none;
-  runtime::Session session(settings.load_chip(runtime::read_text(settings.mailbox / runtime::kCompiledForFile)),
-                           options);
+  options.policy = {};
+  runtime::Session session(settings.load_chip(mailbox.compiled_for()), options);
+  if (lost && end.signal == 0) {
+    runtime::add_trap(session,
+                      "the program ended without running its exit handlers, so its launches and findings are lost",
+                      "return from main() or call exit(), not _exit() or quick_exit()");
+  }
   outcomes.push_back(Outcome::of(runtime::finish_program(session, end), settings));
   return outcomes;
 }

@@ -43,9 +43,12 @@ std::string position(const events::FindingSite& site) {
 }
 
 std::string diagnostic(const events::Finding& finding) {
-  std::string text = fmt::format("{}: {}: {} [{}{}]\n", finding.sites.empty() ? "aivsim" : position(finding.sites[0]),
-                                 name(finding.severity), finding.message, name(finding.kind),
-                                 finding.count > 1 ? ", " + counted(finding.count, "time") : "");
+  // A race's sides are in program order, and the later is the one at fault.
+  const size_t main_side = finding.kind == isa::FindingKind::race ? finding.sites.size() - 1 : 0;
+  std::string text =
+      fmt::format("{}: {}: {} [{}{}]\n", finding.sites.empty() ? "aivsim" : position(finding.sites[main_side]),
+                  name(finding.severity), finding.message, name(finding.kind),
+                  finding.count > 1 ? ", " + counted(finding.count, "time") : "");
   for (const events::FindingSite& site : finding.sites) {
     if (site.file.empty()) continue;
     text += fmt::format("{}: note: {} on pipe {} of core {}{}\n", position(site),

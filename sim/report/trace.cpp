@@ -20,10 +20,20 @@ uint64_t arrow(events::InstructionId producer, uint32_t consumer_pipe) {
   return producer * isa::kPipeCount + consumer_pipe;
 }
 
-// A bit for each pipe whose work may follow this release.
+// Sets of pipes have a bit for each.
+uint32_t other_pipes(uint32_t pipe) { return ((1U << isa::kPipeCount) - 1) & ~(1U << pipe); }
+
+// Those whose work may follow this release.
 uint32_t released_pipes(const events::Executed& release) {
-  const uint32_t others = ((1U << isa::kPipeCount) - 1) & ~(1U << isa::index(release.pipe));
+  const uint32_t others = other_pipes(isa::index(release.pipe));
   return release.sync.kind == isa::SyncKind::set_flag ? others & (1U << isa::index(release.sync.target)) : others;
+}
+
+// A barrier of all pipes, or a meeting with other cores, puts each pipe's next work after every other's last.
+bool orders_all_pipes(const events::Executed& event) {
+  if (event.pipe != isa::Pipe::s) return false;
+  return event.activity == Activity::barrier ||
+         (event.activity == Activity::acquire && event.sync.kind >= isa::SyncKind::sync_all);
 }
 
 // The scalar unit's bookkeeping and the other pipes' waits outnumber the work many times, and arrows show the waits.
@@ -135,6 +145,9 @@ void Trace::executed(const events::Executed& event) {
 
   Pipe& pipe = owner.pipes[isa::index(event.pipe)];
   if (event.activity == Activity::release) pipe.released_to |= released_pipes(event);
+  if (orders_all_pipes(event)) {
+    for (uint32_t each = 0; each < isa::kPipeCount; ++each) owner.pipes[each].released_to |= other_pipes(each);
+  }
   if (detail_ != TraceDetail::all && !is_shown_by_default(event)) return;
   if (event.activity == Activity::work) {
     add_work(event, pipe);

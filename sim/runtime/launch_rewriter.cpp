@@ -111,7 +111,7 @@ class Rewriter {
     edits_.push_back({begin(callee), begin(callee), head + back_to(callee)});
     replace(opening, fmt::format("(aivsim_values...)) {{ return {0}(aivsim_values...); }}, [&](auto aivsim_use) -> "
                                  "decltype(aivsim_use({0})) {{ return aivsim_use({0}); }}, ::aivsim::acl::Grid(",
-                                 copy));
+                                 back_to(callee) + copy));
     replace(opening + 1, back_to(opening + 1) + " ");
     replace(closing, ")");
     replace(closing + 1, ")");

@@ -9,6 +9,7 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <set>
 
 #include "sim/config/input_error.h"
 
@@ -23,6 +24,52 @@ std::vector<char*> c_arguments(const std::vector<std::string>& command) {
   for (const std::string& argument : command) arguments.push_back(const_cast<char*>(argument.c_str()));
   arguments.push_back(nullptr);
   return arguments;
+}
+
+std::set<std::filesystem::path> temporary_folders;
+volatile sig_atomic_t running_child = 0, interruption = 0;
+
+// While this lives, Ctrl-C and its like go to the child. Afterwards they end this process as they would have, but
+// with the temporary folders deleted. A second one ends it at once.
+class InterruptionRelay {
+ public:
+  explicit InterruptionRelay(pid_t child) {
+    running_child = child;
+    struct sigaction relay{};
+    relay.sa_flags = SA_RESETHAND;
+    relay.sa_handler = [](int signal) {
+      interruption = signal;
+      kill(running_child, signal);
+    };
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+      struct sigaction current{};
+      if (sigaction(signal, nullptr, &current) != 0 || current.sa_handler != SIG_DFL) continue;
+      sigaction(signal, &relay, nullptr);
+      relayed_.push_back(signal);
+    }
+  }
+  InterruptionRelay(const InterruptionRelay&) = delete;
+  InterruptionRelay& operator=(const InterruptionRelay&) = delete;
+
+  ~InterruptionRelay() {
+    for (const int signal : relayed_) std::signal(signal, SIG_DFL);
+    if (interruption == 0) return;
+    std::error_code ignored;
+    for (const std::filesystem::path& folder : temporary_folders) std::filesystem::remove_all(folder, ignored);
+    std::raise(interruption);
+  }
+
+ private:
+  std::vector<int> relayed_;
+};
+
+int wait_for(pid_t child) {
+  const InterruptionRelay relay(child);
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0) {
+    if (errno != EINTR) fail("cannot wait for a child process");
+  }
+  return status;
 }
 
 // In the child. It returns only on failure, with errno set.
@@ -48,10 +95,7 @@ report::ProgramEnd run_process(const std::vector<std::string>& command, const Pr
   }
   int error = child < 0 ? errno : 0;
   close(errors[1]);
-  int status = 0;
-  while (child > 0 && waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) fail("cannot wait for " + command[0]);
-  }
+  const int status = child > 0 ? wait_for(child) : 0;
   const bool started = read(errors[0], &error, sizeof error) == 0 && child > 0;
   close(errors[0]);
   if (!started) throw config::InputError(fmt::format("cannot run {}: {}", command[0], std::strerror(error)));
@@ -68,11 +112,13 @@ TemporaryFolder::TemporaryFolder(const std::filesystem::path& parent) {
   std::string name = std::filesystem::absolute(parent / kPrefix).string() + "XXXXXX";
   if (mkdtemp(name.data()) == nullptr) fail("cannot make a folder in " + parent.string());
   path_ = name;
+  temporary_folders.insert(path_);
 }
 
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;
   std::filesystem::remove_all(path_, ignored);
+  temporary_folders.erase(path_);
 }
 
 std::string read_text(const std::filesystem::path& path) {

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "isa/core/issue.h"
-#include "sim/runtime/process.h"
 #include "sim/runtime/program_link.h"
 
 namespace aivsim::runtime {
@@ -36,7 +35,7 @@ Program* program = nullptr;
 int deliver(const Outcome& outcome) {
   std::fflush(nullptr);
   if (program != nullptr && !program->settings.mailbox.empty()) {
-    outcome.post(program->settings.mailbox);
+    Mailbox(program->settings.mailbox).post(outcome);
   } else {
     std::fputs((outcome.diagnostics + outcome.result).c_str(), stderr);
   }
@@ -51,10 +50,7 @@ int deliver(const std::exception& error) {
 std::optional<int> finish(report::ProgramEnd end) {
   if (!program->session || program->process != getpid() || std::exchange(program->finished, true)) return std::nullopt;
   try {
-    if (isa::inside_launch() && end.signal == 0) {
-      program->session->findings().add(isa::FindingKind::trap, isa::Severity::error, {},
-                                       [] { return events::Explanation{"a kernel called exit()"}; });
-    }
+    if (isa::inside_launch() && end.signal == 0) add_trap(*program->session, "a kernel called exit()");
     return deliver(Outcome::of(finish_program(*program->session, end), program->settings));
   } catch (const std::exception& error) {
     return deliver(error);
@@ -99,6 +95,7 @@ void start() {
   options.out = program->settings.start_folder / options.out;
   options.device.auto_sync = program->settings.auto_sync.value_or(compiled_with_auto_sync);
   retire_results(options.out);
+  if (!program->settings.mailbox.empty()) Mailbox(program->settings.mailbox).post_session_start();
   watch_for_the_end();
   program->session.emplace(program->settings.load_chip(compiled_for), options);
   on_exit(on_program_exit, nullptr);
@@ -126,7 +123,7 @@ extern "C" void aivsim_declare_target(const char* chip, bool auto_sync) {
   // For the report of a program that ends before it uses the device.
   try {
     const std::optional<ProgramSettings> settings = ProgramSettings::from_environment();
-    if (settings && !settings->mailbox.empty()) write_text(settings->mailbox / kCompiledForFile, chip);
+    if (settings && !settings->mailbox.empty()) Mailbox(settings->mailbox).post_compiled_for(chip);
   } catch (const std::exception& error) {
     _exit(deliver(error));
   }

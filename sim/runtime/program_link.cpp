@@ -1,7 +1,9 @@
 #include "sim/runtime/program_link.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 #include <fstream>
 #include <iomanip>
@@ -9,12 +11,19 @@
 
 #include "sim/config/input_error.h"
 #include "sim/report/summary.h"
+#include "sim/runtime/process.h"
 
 namespace aivsim::runtime {
 namespace {
 
 constexpr const char* kSettingsVariable = "AIVSIM_SESSION";
 constexpr const char* kOutcomesFile = "outcomes";
+constexpr const char* kCompiledForFile = "compiled-for";
+constexpr const char* kStartMarkExtension = ".started";
+
+std::filesystem::path start_mark(const std::filesystem::path& folder) {
+  return folder / fmt::format("{}{}", getpid(), kStartMarkExtension);
+}
 
 // Quoted strings rather than JSON, because paths and messages need not be UTF-8.
 struct Writer {
@@ -109,26 +118,41 @@ Outcome Outcome::of(const report::Report& report, const ProgramSettings& setting
           settings.json ? to_json(report) : summary_text(report, settings.session.out)};
 }
 
-std::vector<Outcome> Outcome::collect(const std::filesystem::path& mailbox) {
-  std::ifstream file(mailbox / kOutcomesFile);
+void Mailbox::post_compiled_for(const std::string& chip) const { write_text(folder_ / kCompiledForFile, chip); }
+
+void Mailbox::post_session_start() const { write_text(start_mark(folder_), ""); }
+
+void Mailbox::post(const Outcome& outcome) const {
+  std::ostringstream text;
+  Writer{text}(outcome.exit_status, outcome.diagnostics, outcome.result);
+  if (std::ofstream(folder_ / kOutcomesFile, std::ios::app) << text.str() << std::flush) {
+    unlink(start_mark(folder_).c_str());
+  }
+}
+
+std::string Mailbox::compiled_for() const { return read_text(folder_ / kCompiledForFile); }
+
+std::vector<Outcome> Mailbox::outcomes() const {
+  std::ifstream file(folder_ / kOutcomesFile);
   std::vector<Outcome> outcomes;
   for (Outcome next; Reader{file}(next.exit_status, next.diagnostics, next.result), file;) outcomes.push_back(next);
   return outcomes;
 }
 
-void Outcome::post(const std::filesystem::path& mailbox) const {
-  std::ostringstream text;
-  Writer{text}(exit_status, diagnostics, result);
-  std::ofstream(mailbox / kOutcomesFile, std::ios::app) << text.str();
+bool Mailbox::misses_outcome() const {
+  return std::ranges::any_of(std::filesystem::directory_iterator(folder_),
+                             [](const auto& entry) { return entry.path().extension() == kStartMarkExtension; });
+}
+
+void add_trap(Session& session, std::string message, std::string repair) {
+  session.findings().add(isa::FindingKind::trap, isa::Severity::error, {},
+                         [&] { return events::Explanation{std::move(message), std::move(repair)}; });
 }
 
 report::Report finish_program(Session& session, report::ProgramEnd end) {
   if (end.signal != 0) {
-    session.findings().add(isa::FindingKind::trap, isa::Severity::error, {}, [&] {
-      return events::Explanation{
-          fmt::format("the program's host code was killed by a signal: {}", strsignal(end.signal)),
-          "run it with 'aivsim exec --gdb' or -fsanitize=address to find the line"};
-    });
+    add_trap(session, fmt::format("the program's host code was killed by a signal: {}", strsignal(end.signal)),
+             "run it with 'aivsim exec --gdb' or -fsanitize=address to find the line");
   }
   session.set(end);
   return session.finish();

@@ -34,16 +34,30 @@ struct ProgramSettings {
 // How a program's session ended, ready to print.
 struct Outcome {
   static Outcome of(const report::Report& report, const ProgramSettings& settings);
-  // Those that were posted, in order. A script may run several programs.
-  static std::vector<Outcome> collect(const std::filesystem::path& mailbox);
-  void post(const std::filesystem::path& mailbox) const;
 
   int exit_status = 0;  // as aivsim's own: 0, 1 or 2
   std::string diagnostics, result;
 };
 
-// The file in the mailbox that names the chip a program was compiled for.
-inline constexpr const char* kCompiledForFile = "compiled-for";
+// A folder in which programs leave word for `aivsim exec`. There may be several, if it runs a script.
+class Mailbox {
+ public:
+  explicit Mailbox(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  void post_compiled_for(const std::string& chip) const;
+  void post_session_start() const;
+  void post(const Outcome& outcome) const;
+
+  std::string compiled_for() const;
+  std::vector<Outcome> outcomes() const;
+  // Whether a session started and posted no outcome.
+  bool misses_outcome() const;
+
+ private:
+  std::filesystem::path folder_;
+};
+
+void add_trap(Session& session, std::string message, std::string repair = {});
 
 // Makes the report of a session whose program ended so.
 report::Report finish_program(Session& session, report::ProgramEnd end);

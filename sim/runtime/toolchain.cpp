@@ -27,12 +27,17 @@ const Command kCodeOptions = {"-std=gnu++20", "-fno-char8_t", "-O1", "-fPIC",
                               // An endless loop stays one, and a large array cannot step over a stack's guard page.
                               "-fno-finite-loops", "-fstack-clash-protection",
                               // The vendor's attributes and pragmas, and its C++17 habits.
-                              "-Wno-attributes", "-Wno-unknown-pragmas", "-Wno-deprecated-enum-enum-conversion"};
+                              "-Wno-attributes", "-Wno-unknown-pragmas", "-Wno-deprecated-enum-enum-conversion",
+                              // The comments that would excuse it are gone after preprocessing.
+                              "-Wno-implicit-fallthrough"};
 
 const Command kA2Macros = {"-D__NPU_ARCH__=2201", "-D__CCE_AICORE__=220", "-D__DAV_C220_VEC__",
                            "-D__DAV_V220",        "-D__DAV_VEC__",        "-DPTO_NPU_ARCH_A2A3"};
 const Command kA950Macros = {"-D__NPU_ARCH__=3510", "-D__CCE_AICORE__=310", "-D__DAV_C310__",   "-D__DAV_C310_VEC__",
                              "-D__DAV_V310",        "-D__DAV_VEC__",        "-DPTO_NPU_ARCH_A5"};
+
+constexpr const char* kNoMain =
+    "linking failed, and no source has a main(); 'aivsim run' takes a kernel without host code";
 
 Command operator+(Command command, const Command& more) {
   command.insert(command.end(), more.begin(), more.end());
@@ -121,6 +126,7 @@ void Toolchain::compile(const Input& source, const std::string& output, const st
   const std::string text = read_text(preprocessed);
   const LexedSource lexed = lex(text);
   files_read_.insert(lexed.files.begin(), lexed.files.end());
+  has_main_ |= std::ranges::count(lexed.tokens, std::string_view("main"), &Token::text) != 0;
   write_text(preprocessed, rewrite_launches(text, lexed.tokens));
 
   const char* const step = request_.goal == Goal::check_syntax ? "-fsyntax-only"
@@ -152,7 +158,9 @@ void Toolchain::run() {
   }
   if (request_.goal == Goal::link) {
     const std::string program = output.empty() ? "a.out" : output;
-    return run_tool(linker(compile_for_linking(program)) + Command{"-o", program}, "linking failed");
+    const Command inputs = compile_for_linking(program);
+    const bool lacks_main = !has_main_ && !sources.empty() && !has(inputs, "-shared") && !has(inputs, "--shared");
+    return run_tool(linker(inputs) + Command{"-o", program}, lacks_main ? kNoMain : "linking failed");
   }
   if (request_.goal == Goal::archive) {
     if (output.empty()) throw InputError("-lib needs -o FILE");

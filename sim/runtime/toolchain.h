@@ -46,6 +46,7 @@ class Toolchain {
   isa::Generation generation_;
   std::filesystem::path work_, standard_input_;
   std::set<std::string> files_read_;
+  bool has_main_ = false;
 };
 
 }  // namespace aivsim::runtime

@@ -74,6 +74,12 @@ TEST_CASE("every form of launch is in the report under its kernel's name") {
   CHECK(run.all("launches", "kernel") == Texts{"copy_through", "ops::take", "ops::take", "copy_through"});
 }
 
+TEST_CASE("host threads take turns at the device") {
+  const Run run = moods("threads");
+  REQUIRE(run.status == 0);
+  CHECK(run.report.at("launches").size() == 1 + 2 * 20);
+}
+
 TEST_CASE("options reach the program, and with --json standard output is the report alone") {
   const Run run =
       moods("plain", {"--json", "--chip=910b4", "--set", "clock_mhz=1000", "--no-trace", "--auto-sync", "off"});
@@ -105,7 +111,7 @@ TEST_CASE("however a program fails, the status is 1 and the report says so") {
   };
   for (const auto& [mood, findings, launches] : std::vector<Case>{{"early", {}, 0},
                                                                   {"exit", {}, 1},
-                                                                  {"vanish", {}, 0},
+                                                                  {"vanish", {"trap"}, 0},
                                                                   {"crash", {"trap"}, 1},
                                                                   {"abort", {"trap"}, 1},
                                                                   {"leave", {"trap"}, 2},

@@ -145,7 +145,7 @@ TEST_CASE("a finding reads like a diagnostic, with the source of both sides and 
   runtime::write_text(file, "DataCopy(x, gm, n);\r\nAdd(z, x, y, n); // \x1b[2J\r\n");
   report::Report report;
   report.findings = {finding_at(file)};
-  CHECK(findings_text(report) == file + ":1: error: they overlap [race, 3 times]\n" +  //
+  CHECK(findings_text(report) == file + ":2: error: they overlap [race, 3 times]\n" +  //
                                      file + ":1: note: DataCopy on pipe MTE2 of core 0\n" +
                                      "    1 | DataCopy(x, gm, n);\n" +  //
                                      file + ":2: note: Add on pipe V of core 5\n" +

@@ -183,6 +183,17 @@ TEST_CASE("a producer has an arrow to each pipe that it releases") {
   CHECK(trace.on("Core 0/V").at(1).flows_out.empty());
 }
 
+TEST_CASE("an arrow also crosses a barrier of all pipes") {
+  Recorder recorder;
+  const events::Executed load = work(Pipe::mte2, 0, 10);
+  events::Executed barrier = work(Pipe::s, 2, 12), add = work(Pipe::v, 12, 20);
+  barrier.activity = events::Activity::barrier;
+  add.producers[isa::index(Pipe::mte2)] = load.id;
+  for (const auto& event : {load, barrier, add}) recorder.trace.executed(event);
+  const Decoded trace = recorder.finish(20);
+  CHECK(std::ranges::count(trace.on("Core 0/MTE2").at(0).flows_out, trace.on("Core 0/V").at(0).flows_in.at(0)) == 1);
+}
+
 TEST_CASE("flags are slices only on request") {
   const TraceDetail detail = GENERATE(TraceDetail::work, TraceDetail::all);
   Recorder recorder(detail);
