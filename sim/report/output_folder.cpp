@@ -6,7 +6,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <boost/scope_exit.hpp>
+#include <csignal>
 #include <fstream>
+#include <utility>
 #include <vector>
 
 namespace aivsim::report {
@@ -146,9 +149,12 @@ StagedFile::StagedFile(const fs::path& folder, std::string name) : name_(std::mo
   flock(descriptor_, LOCK_EX);
 }
 
-StagedFile::~StagedFile() {
+StagedFile::~StagedFile() { release(); }
+
+void StagedFile::release() noexcept {
   if (!path_.empty()) unlink(path_.c_str());
-  close(descriptor_);
+  path_.clear();
+  if (descriptor_ >= 0) close(std::exchange(descriptor_, -1));
 }
 
 void StagedFile::write(std::string_view bytes) noexcept {
@@ -170,6 +176,8 @@ OutputFolder::OutputFolder(const fs::path& path) : path_(fs::absolute(path)) {
   if (error) fail(error.value(), "make the output folder", path);
   if (access(path_.c_str(), W_OK) != 0) fail(errno, "write in", path);
   retire(path_);
+  // A file size limit must give an error, as a full disk does, and not kill the process.
+  if (const auto handler = std::signal(SIGXFSZ, SIG_IGN); handler != SIG_DFL) std::signal(SIGXFSZ, handler);
 }
 
 void OutputFolder::retire(const fs::path& path) {
@@ -196,6 +204,10 @@ StagedFile& OutputFolder::stage(const std::string& name) {
 }
 
 void OutputFolder::commit() {
+  // A program's session is never destroyed, and on a full disk the space matters.
+  BOOST_SCOPE_EXIT_ALL(this) {
+    for (StagedFile& file : staged_) file.release();
+  };
   const auto check_written = [&](const StagedFile& file) {
     // A network file system reports a full disk only when a descriptor is closed.
     const int error = file.error_ == 0 && close(dup(file.descriptor_)) != 0 ? errno : file.error_;
@@ -204,7 +216,6 @@ void OutputFolder::commit() {
   const auto put_in_place = [&](StagedFile& file) {
     move(file.path_, path_ / file.name_);
     file.path_.clear();
-    file.error_ = EBADF;  // whoever still holds it can no longer change it
   };
   std::ranges::for_each(staged_, check_written);
 

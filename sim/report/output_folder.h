@@ -25,6 +25,9 @@ class StagedFile {
  private:
   friend class OutputFolder;
 
+  // Deletes it unless it has been moved into place. Later writes go nowhere.
+  void release() noexcept;
+
   std::string name_;
   std::filesystem::path path_;
   int descriptor_ = -1;

@@ -76,7 +76,7 @@ std::string verdict(const Report& report) {
   } else if (report.program && report.program->exit_status != 0) {
     notes.push_back(fmt::format("the program returned {}", report.program->exit_status));
   }
-  if (report.launches.empty()) notes.emplace_back("no kernel was launched");
+  if (report.launches.empty() && report.findings.empty()) notes.emplace_back("no kernel was launched");
   return fmt::format("{} on {}: {}\n", report.passed() ? "PASSED" : "FAILED", report.chip, fmt::join(notes, ", "));
 }
 

@@ -2,7 +2,6 @@
 
 #include <sys/resource.h>
 
-#include <csignal>
 #include <map>
 
 #include "sim/runtime/process.h"
@@ -57,7 +56,6 @@ TEST_CASE_METHOD(Scene, "a full disk is an error that loses nothing") {
   rlimit usual{};
   getrlimit(RLIMIT_FSIZE, &usual);
   const rlimit tight{1000, usual.rlim_max};
-  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
   setrlimit(RLIMIT_FSIZE, &tight);
   std::string error;
   try {
@@ -66,7 +64,6 @@ TEST_CASE_METHOD(Scene, "a full disk is an error that loses nothing") {
     error = thrown.what();
   }
   setrlimit(RLIMIT_FSIZE, &usual);
-  std::signal(SIGXFSZ, handler);
   CHECK(error.find("y.npy") != std::string::npos);
   CHECK(files() == Files{{"report.json.previous", "1"}});
 }
