@@ -24,6 +24,7 @@ enum class ElementType : uint8_t {
   bfloat16,
   float32,
   float64,
+  complex32,
   complex64,
   complex128,
 };
@@ -44,7 +45,8 @@ inline constexpr ElementTypeInfo kElementTypes[] = {
     {"int64", 64, NumberKind::signed_integer}, {"uint64", 64, NumberKind::unsigned_integer},
     {"float16", 16, NumberKind::floating},     {"bfloat16", 16, NumberKind::floating},
     {"float32", 32, NumberKind::floating},     {"float64", 64, NumberKind::floating},
-    {"complex64", 64, NumberKind::complex},    {"complex128", 128, NumberKind::complex},
+    {"complex32", 32, NumberKind::complex},    {"complex64", 64, NumberKind::complex},
+    {"complex128", 128, NumberKind::complex},
 };
 inline constexpr size_t kElementTypeCount = sizeof kElementTypes / sizeof kElementTypes[0];
 

@@ -18,8 +18,15 @@ struct Platform {
 
 Platform platform();
 
+enum class HostAccess : uint8_t {
+  direct,   // the host uses the pointer: the memory counts as initialised, and as an output after every launch
+  by_copy,  // the host announces each access below. Memory that it never reads, such as a workspace, is no output
+};
+
 // Global memory: zeroed host memory that kernels may address. `label` names it in findings and is copied.
-void* allocate_global(size_t size, const char* label);
+void* allocate_global(size_t size, const char* label, HostAccess access = HostAccess::direct);
+void note_host_write(const void* begin, size_t size);
+void note_host_read(const void* begin, size_t size);
 // False if `pointer` is not the start of a live allocation.
 bool free_global(void* pointer);
 

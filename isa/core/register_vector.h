@@ -11,6 +11,7 @@ namespace aivsim::isa {
 
 struct RegisterState {
   uint64_t producer = 0;  // the machine's number for the instruction that wrote it; 0 if none has
+  uint64_t shadow = 0;    // the machine's record of which of its bytes are uninitialised
 };
 
 struct VectorRegister : RegisterState {

@@ -43,10 +43,10 @@ void describe_side(const isa::Copy& copy, int64_t CopyLoop::* pitch, uint32_t bu
   }
 }
 
-void pad(const isa::Copy& copy, const Modes& modes, uint8_t* run, uint64_t left, uint64_t data, const uint8_t* first) {
+void pad(const isa::Copy& copy, const Modes& modes, uint8_t* run, uint64_t left, uint64_t data) {
   const uint32_t size = std::max(bytes(copy.type), 1U);
   uint64_t value = copy.padding.fill == isa::PadFill::value ? copy.padding.value : modes.pad_value;
-  if (copy.padding.fill == isa::PadFill::first_element) std::memcpy(&value, first, std::min<uint64_t>(size, data));
+  if (copy.padding.fill == isa::PadFill::first_element) std::memcpy(&value, run + left, std::min<uint64_t>(size, data));
   fill_lanes(run, value, size, left / size);
   fill_lanes(run + left + data, value, size, (written_run(copy) - left - data) / size);
 }
@@ -55,26 +55,6 @@ void store_atomically(const Modes& modes, uint8_t* dst, const uint8_t* source, u
   constexpr isa::Opcode kByMode[] = {isa::Opcode::move, isa::Opcode::add, isa::Opcode::max, isa::Opcode::min};
   const isa::Operation operation{.opcode = kByMode[static_cast<int>(modes.atomic_mode)], .type = modes.atomic_type};
   apply(operation, modes, dst, dst, source, size / bytes(modes.atomic_type));
-}
-
-void move_bursts(const isa::Copy& copy, const Modes& modes, uint8_t* dst, const uint8_t* source) {
-  const uint64_t size = copy.burst_bytes;
-  const bool atomic = copy.direction == CopyDirection::store && modes.atomic_mode != isa::AtomicMode::none;
-  const bool compact = is_compact(copy);
-  const bool padded = !compact && written_run(copy) != size;
-  const uint64_t left = padded ? copy.padding.left_bytes : 0;
-  const int64_t dst_pitch = compact ? static_cast<int64_t>(size) : copy.bursts.dst_pitch;
-  for (int64_t burst = 0; burst < copy.bursts.count; ++burst) {
-    uint8_t* to = dst + burst * dst_pitch;
-    const uint8_t* from = source + burst * copy.bursts.src_pitch;
-    if (atomic) {
-      store_atomically(modes, to, from, size);
-    } else {
-      std::memmove(to + left, from, size);
-    }
-    if (padded) pad(copy, modes, to, left, size, from);
-  }
-  if (compact) pad(copy, modes, dst, 0, size * copy.bursts.count, source);
 }
 
 using Dimension = isa::StridedLoad::Dimension;
@@ -154,14 +134,21 @@ void describe(const isa::StridedLoad& load, Footprint& footprint) {
 
 void execute(const isa::Copy& copy, const Modes& modes, uint8_t* ub) {
   if (moved_bytes(copy) == 0) return;
-  uint8_t* dst = copy.direction == CopyDirection::store ? reinterpret_cast<uint8_t*>(copy.dst) : ub + copy.dst;
-  const uint8_t* source = copy.direction == CopyDirection::load ? reinterpret_cast<uint8_t*>(copy.src) : ub + copy.src;
-  for (int64_t outer = 0; outer < copy.outer.count; ++outer) {
-    for (int64_t inner = 0; inner < copy.inner.count; ++inner) {
-      move_bursts(copy, modes, dst + outer * copy.outer.dst_pitch + inner * copy.inner.dst_pitch,
-                  source + outer * copy.outer.src_pitch + inner * copy.inner.src_pitch);
-    }
-  }
+  const uint64_t size = copy.burst_bytes;
+  const bool stores = copy.direction == CopyDirection::store;
+  const bool atomic = stores && modes.atomic_mode != isa::AtomicMode::none;
+  const uint64_t bursts_per_run = is_compact(copy) ? copy.bursts.count : 1;
+  const bool padded = written_run(copy) != size * bursts_per_run;
+  const uint64_t left = is_compact(copy) ? 0 : copy.padding.left_bytes;
+  uint64_t bursts = 0;
+  for_each_burst(copy, [&](uint64_t dst, uint64_t src) {
+    uint8_t* to = stores ? reinterpret_cast<uint8_t*>(dst) : ub + dst;
+    const uint8_t* from = copy.direction == CopyDirection::load ? reinterpret_cast<const uint8_t*>(src) : ub + src;
+    if (atomic) return store_atomically(modes, to, from, size);
+    std::memmove(to, from, size);
+    if (padded && ++bursts % bursts_per_run == 0)
+      pad(copy, modes, to - (bursts_per_run - 1) * size - left, left, size * bursts_per_run);
+  });
 }
 
 void execute(const isa::StridedLoad& load, uint8_t* ub) {

@@ -37,6 +37,7 @@ void CrossCoreRaces::begin_launch(uint32_t blocks) {
   entries_.clear();
   knowledge_.clear();
   signals_.clear();
+  polls_.clear();
   arrived_ = 0;
 }
 
@@ -78,8 +79,43 @@ void CrossCoreRaces::take_signal(uint32_t block, int64_t counter) {
   signals_[counter].pop_front();
 }
 
+void CrossCoreRaces::note_poll(const isa::Origin& origin) { polls_.emplace(origin.file, origin.line); }
+
+bool CrossCoreRaces::is_poll(const Entry& entry) const {
+  return entry.access.kind != AccessKind::write && polls_.contains({entry.place.origin.file, entry.place.origin.line});
+}
+
+void CrossCoreRaces::find_handshakes() {
+  handshakes_.clear();
+  if (polls_.empty()) return;
+  std::vector<Range> flags;
+  for (const Entry& entry : entries_) {
+    if (!is_poll(entry)) continue;
+    flags.push_back(entry.access.region.hull());
+    events::InstructionId& first = handshakes_[entry.place.block].first_poll;
+    first = std::min(first, entry.place.instruction);
+  }
+  for (const Entry& entry : entries_) {
+    const auto is_written = [&](Range flag) { return flag.overlaps(entry.access.region.hull()); };
+    if (entry.access.kind == AccessKind::read || std::ranges::none_of(flags, is_written)) continue;
+    events::InstructionId& last = handshakes_[entry.place.block].last_signal;
+    last = std::max(last, entry.place.instruction);
+  }
+}
+
+// Which poll saw which write is not known, so any write of a flag is taken to come before any poll.
+bool CrossCoreRaces::precedes(const Entry& first, const Entry& second) const {
+  if (segments_ended(second.knowledge, first.place.block) > segments_ended(first.knowledge, first.place.block))
+    return true;
+  const auto signaller = handshakes_.find(first.place.block), poller = handshakes_.find(second.place.block);
+  return signaller != handshakes_.end() && poller != handshakes_.end() &&
+         first.place.instruction <= signaller->second.last_signal &&
+         second.place.instruction >= poller->second.first_poll;
+}
+
 // A sweep from low addresses to high, in which each access meets those that reach it.
 void CrossCoreRaces::settle() {
+  find_handshakes();
   std::ranges::stable_sort(entries_, {}, [](const Entry& entry) { return entry.reach.begin; });
   std::vector<const Entry*> reaching[3];
   for (const Entry& entry : entries_) {
@@ -99,9 +135,6 @@ void CrossCoreRaces::settle() {
 }
 
 void CrossCoreRaces::compare(const Entry& a, const Entry& b) {
-  const auto precedes = [](const Entry& first, const Entry& second) {
-    return segments_ended(second.knowledge, first.place.block) > segments_ended(first.knowledge, first.place.block);
-  };
   if (a.place.block == b.place.block || precedes(a, b) || precedes(b, a)) return;
   if (std::tuple(a.place.origin.line, a.place.block) > std::tuple(b.place.origin.line, b.place.block))
     return compare(b, a);

@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 
 #include "sim/checks/access_list.h"
 #include "sim/checks/allocation.h"
@@ -31,6 +32,9 @@ class CrossCoreRaces {
   void learn(uint32_t block, const Knowledge& knowledge);
   void take_signal(uint32_t block, int64_t counter);
 
+  // This line was seen to read a flag again and again, waiting for another block.
+  void note_poll(const isa::Origin& origin);
+
   // Reports the races among the accesses so far, and forgets them.
   void settle();
 
@@ -43,7 +47,15 @@ class CrossCoreRaces {
     semantics::Range reach;  // its hull; for a scalar write, in whole cache lines
   };
 
+  // A block's first poll and its last write of something polled.
+  struct Handshake {
+    events::InstructionId first_poll = ~events::InstructionId{0}, last_signal = 0;
+  };
+
   Knowledge end_segment(uint32_t block);
+  bool is_poll(const Entry& entry) const;
+  void find_handshakes();
+  bool precedes(const Entry& first, const Entry& second) const;
   void compare(const Entry& a, const Entry& b);
   void compare_cache_lines(const Entry& a, const Entry& b);
 
@@ -55,6 +67,8 @@ class CrossCoreRaces {
   std::shared_ptr<Knowledge> meeting_;
   uint32_t arrived_ = 0;
   std::map<int64_t, std::deque<Knowledge>> signals_;
+  std::set<std::pair<const char*, uint32_t>> polls_;
+  std::map<uint32_t, Handshake> handshakes_;
 };
 
 }  // namespace aivsim::checks

@@ -165,6 +165,18 @@ void Races::record(const Touches& touches) {
   }
 }
 
+std::optional<events::Place> Races::last_store(const Allocation& allocation, semantics::Range bytes,
+                                               events::Place here) const {
+  const History* history = history_of(&allocation);
+  std::optional<events::Place> latest;
+  if (history == nullptr) return latest;
+  history->writes[index(Pipe::mte3)].for_each_unordered(0, bytes, [&](const PastAccess& store) {
+    if (!latest && first_overlap({bytes.begin, bytes.size()}, store.region))
+      latest = {store.origin, here.core, here.block, Pipe::mte3, store.instruction};
+  });
+  return latest;
+}
+
 void Races::end_segment(CrossCoreRaces& cross_core, uint32_t core, uint32_t block) {
   for (uint32_t pipe = 0; pipe < isa::kPipeCount; ++pipe) {
     ub_.reads[pipe].clear();

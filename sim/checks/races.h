@@ -43,6 +43,10 @@ class Races {
   // To explain a race that a nearby flag or barrier was meant to prevent.
   void note_wait(const events::Place& place, isa::Pipe source) { last_wait_[index(place.pipe)] = {place, source}; }
 
+  // The core's latest copy to any of the bytes, in this segment. `here` gives the core and block.
+  std::optional<events::Place> last_store(const Allocation& allocation, semantics::Range bytes,
+                                          events::Place here) const;
+
   // Passes the GM accesses so far on to the check between cores.
   void hand_over_global(CrossCoreRaces& cross_core, uint32_t core, uint32_t block);
   // After the core has drained: the same, and forgets the accesses to UB.

@@ -3,10 +3,13 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "isa/core/control.h"
 #include "isa/core/origin.h"
+#include "isa/semantics/region.h"
 
 namespace aivsim::events {
 
@@ -37,6 +40,7 @@ struct LaunchEnded {
   double overhead_us = 0;  // what the task takes beyond its cycles
   bool completed = true;   // false if a deadlock, trap or refusal cut it short
   MemoryTraffic traffic;
+  std::vector<std::string> assumed{};  // the chip's numbers that the time leans on and that no measurement supports
 };
 
 struct BlockEnded {
@@ -83,6 +87,16 @@ struct Executed {
   std::array<InstructionId, isa::kPipeCount> producers{};
 };
 
+// The bytes of a work instruction, told when it takes effect and so before its times. UB regions hold offsets and GM
+// regions device addresses.
+struct Accessed {
+  InstructionId id = 0;
+  uint32_t core = 0, block = 0;
+  isa::Pipe pipe = isa::Pipe::s;
+  isa::Origin origin;
+  std::span<const semantics::Access> accesses;
+};
+
 struct CpuShard {
   isa::Origin origin;
   uint32_t cpu = 0;
@@ -96,6 +110,9 @@ class Listener {
 
   virtual void launch_begun(const LaunchBegun& /*event*/) {}
   virtual void executed(const Executed& /*event*/) {}
+  // Asked once: `accessed` is called only for those that want it.
+  virtual bool wants_accesses() const { return false; }
+  virtual void accessed(const Accessed& /*event*/) {}
   virtual void cpu_shard(const CpuShard& /*event*/) {}
   virtual void block_ended(const BlockEnded& /*event*/) {}
   virtual void launch_ended(const LaunchEnded& /*event*/) {}

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <exception>
+#include <functional>
 #include <optional>
 #include <vector>
 
 #include "isa/core/host.h"
 #include "sim/checks/addresses.h"
+#include "sim/checks/cache_lines.h"
 #include "sim/checks/cross_core.h"
 #include "sim/machine/global_memory.h"
 #include "sim/machine/rendezvous.h"
@@ -26,17 +28,22 @@ struct LaunchState {
 struct Environment {
   Environment(const config::Chip& simulated, bool automatic_sync, events::Findings& all_findings,
               std::vector<events::Listener*> watchers)
-      : chip(simulated), auto_sync(automatic_sync), findings(all_findings), listeners(std::move(watchers)) {}
+      : chip(simulated), auto_sync(automatic_sync), findings(all_findings), listeners(std::move(watchers)) {
+    std::ranges::copy_if(listeners, std::back_inserter(access_listeners), &events::Listener::wants_accesses);
+  }
 
   const config::Chip& chip;
   bool auto_sync;
   events::Findings& findings;
-  std::vector<events::Listener*> listeners;
+  std::vector<events::Listener*> listeners, access_listeners;
+  std::function<bool(const isa::Sync&, const isa::Origin&)> omit_sync;
 
-  GlobalMemory global_memory;
+  GlobalMemory global_memory{findings};
   timing::VectorTimer vector_timer{chip};
   checks::AddressChecks addresses{chip.ub.bytes + chip.ub.reserved_bytes, findings};
   checks::CrossCoreRaces cross_core{chip.scalar.cache_line_bytes, findings};
+  checks::CacheLines cache_lines{chip.scalar.cache_line_bytes, chip.scalar.cache_lines, findings};
+  std::vector<uint8_t> shadow_ub;
   Rendezvous rendezvous{chip.sync.cross_core_cycles};
   uint32_t global_stores = 0;
   LaunchState launch;

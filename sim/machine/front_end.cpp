@@ -22,6 +22,7 @@ FrontEnd::FrontEnd(Environment& environment, uint32_t core, const Pipeline& pipe
       last_id_(uint64_t{core} << 48),
       races_(chip_.generation, environment.auto_sync, environment.findings),
       sync_rules_(chip_.generation, environment.findings),
+      taint_(ub_.data(), static_cast<uint32_t>(ub_.size()), environment.shadow_ub, environment.findings),
       function_(environment) {
   batch_.tickets.reserve(kBatchTickets + 8);
 }
@@ -32,6 +33,11 @@ void FrontEnd::begin_block(uint32_t block) {
   modes_ = {chip_.generation};
   storage_ = {ub_.data(), static_cast<uint32_t>(ub_.size())};
   data_cache_.flush_all();
+  polling_.forget();
+  possible_flag_writes_ = 0;
+  mask_origin_ = {};
+  if (std::exchange(ub_was_used_, true)) taint_.reset();
+  register_taint_.end_function();
   races_.ordering().reset();
   sync_rules_.reset();
   for (auto& effects : held_) effects.clear();
@@ -97,18 +103,34 @@ void FrontEnd::run_block() {
 void FrontEnd::end_block() {
   if (!function_.empty()) end_function();
   if (!any_held_) sync_rules_.end_block();
-  // The library's own mask-level calls leave the register set, and every kernel starts by resetting it; only counter
-  // mode changes how the next kernel's first instructions count.
-  if (modes_.counter_mode) {
-    findings().add(FindingKind::mask, Severity::warning, {place(last_mask_write_, Pipe::v)}, [] {
-      return Explanation{"the mask is still in counter mode when the kernel ends, and stays so for the next kernel",
-                         "call SetMaskNorm() and ResetMask() before returning"};
-    });
-  }
-  abandon_block();
+  report_modes_left();
+  environment_.cache_lines.end_block(core_, true);
+  races_.end_segment(environment_.cross_core, core_, context_.block);
 }
 
-void FrontEnd::abandon_block() { races_.end_segment(environment_.cross_core, core_, context_.block); }
+void FrontEnd::report_modes_left() {
+  const auto warn = [&](const isa::Origin& origin, const char* state, const char* repair) {
+    findings().add(FindingKind::mask, Severity::warning, {place(origin, Pipe::v)}, [&] {
+      return Explanation{fmt::format("{} when the kernel ends, and stays so for the next kernel", state),
+                         fmt::format("call {} before returning", repair)};
+    });
+  };
+  // The library's mask-level calls leave the register set by design, and set it again before each use.
+  const std::string_view setter = mask_origin_.call;
+  if (modes_.counter_mode) {
+    warn(counter_mode_origin_, "the mask is still in counter mode", "SetMaskNorm() and ResetMask()");
+  } else if ((modes_.mask[0] & modes_.mask[1]) != ~uint64_t{0} &&
+             (setter == "SetVectorMask" || setter == "set_vector_mask")) {
+    warn(mask_origin_, "the vector mask is still partly off", "ResetMask()");
+  }
+  if (modes_.atomic_mode != isa::AtomicMode::none)
+    warn(atomic_mode_origin_, "stores are still atomic", "SetAtomicNone()");
+}
+
+void FrontEnd::abandon_block() {
+  environment_.cache_lines.end_block(core_, false);
+  races_.end_segment(environment_.cross_core, core_, context_.block);
+}
 
 void FrontEnd::halt() {
   environment_.launch.halted = true;
@@ -130,6 +152,10 @@ void FrontEnd::check_races(const checks::Touches& touches, bool held) {
   if (conflicts.automatic_pipes != 0 && !held) synchronise_automatically(conflicts.automatic_pipes, touches.place);
   if (conflicts.others) races_.report(touches);
   races_.record(touches);
+  for (events::Listener* listener : environment_.access_listeners) {
+    listener->accessed(
+        {touches.place.instruction, core_, context_.block, touches.place.pipe, touches.place.origin, touches.accesses});
+  }
 }
 
 void FrontEnd::hold(Pipe pipe, std::function<bool(bool)> effect) {

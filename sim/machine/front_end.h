@@ -7,7 +7,9 @@
 
 #include "isa/core/issue.h"
 #include "isa/semantics/lanes.h"
+#include "sim/checks/polling.h"
 #include "sim/checks/races.h"
+#include "sim/checks/register_taint.h"
 #include "sim/checks/sync_rules.h"
 #include "sim/machine/data_cache.h"
 #include "sim/machine/faults.h"
@@ -61,6 +63,7 @@ class FrontEnd {
   // front_end.cpp
   void run_block();
   void end_block();
+  void report_modes_left();
   void report_fault(const std::string& what);
   [[noreturn]] void refuse(const isa::Origin& origin, const std::string& message);
   events::Place begin_instruction(const isa::Origin& origin, isa::Pipe pipe);
@@ -88,8 +91,8 @@ class FrontEnd {
 
   // issue_vector.cpp
   void require(bool available, const isa::Operation& operation, const isa::Origin& origin);
-  bool describe(const isa::MemoryVector& instruction, const semantics::Lanes& lanes, const semantics::Modes& modes,
-                const events::Place& place);
+  bool examine(const isa::MemoryVector& instruction, const semantics::Lanes& lanes, const semantics::Modes& modes,
+               const events::Place& place);
   void perform(const isa::MemoryVector& instruction, const semantics::Lanes& lanes, const semantics::Modes& modes,
                const events::Place& place, bool held);
   Ticket& add_vector_ticket(const char* name, const events::Place& place, const timing::VectorTime& time,
@@ -102,13 +105,17 @@ class FrontEnd {
   void issue_copy(const Instruction& instruction, const events::Place& place, uint64_t buffer_end, uint64_t bursts,
                   bool bypass_l2);
   template <typename Instruction>
-  void perform_copy(const Instruction& instruction, const semantics::Modes& modes, const GlobalBuffer* buffer,
+  void perform_copy(const Instruction& instruction, const semantics::Modes& modes, GlobalBuffer* buffer,
                     const events::Place& place, bool held);
   // Null if the access cannot go ahead. Otherwise its region now holds device addresses.
   GlobalBuffer* locate(semantics::Access& access, const events::Place& place);
 
+  // Lets the other cores reach this one's time first, if the access may be part of a wait for one of them.
+  void keep_step(const semantics::Access& access, bool past_cache, const events::Place& place);
+
   // issue_scalar.cpp
   void add_scalar_work(const char* name, const events::Place& place, uint32_t cycles, uint32_t bytes);
+  void flush(const isa::ScalarAccess& instruction, const events::Place& place);
   void* access_global(const isa::ScalarAccess& instruction, const events::Place& place);
 
   static FrontEnd* running_;
@@ -123,14 +130,21 @@ class FrontEnd {
   semantics::Modes modes_;
   semantics::VectorStorage storage_;
   DataCache data_cache_;
+  checks::Polling polling_;
   bool cache_was_flushed_ = false;
+  uint32_t possible_flag_writes_ = 0;
 
   Batch batch_;
   events::InstructionId last_id_;
-  isa::Origin last_origin_, last_mask_write_;
+  isa::Origin last_origin_;
+  // Where the kernel itself set what it should put back.
+  isa::Origin counter_mode_origin_, mask_origin_, atomic_mode_origin_;
   semantics::Footprint footprint_;
   checks::Races races_;
   checks::SyncRules sync_rules_;
+  checks::UbTaint taint_;
+  checks::RegisterTaint register_taint_{taint_};
+  bool ub_was_used_ = false;
   std::array<std::deque<std::function<bool(bool)>>, isa::kPipeCount> held_;
   bool any_held_ = false;
 

@@ -64,6 +64,25 @@ GlobalBuffer* FrontEnd::locate(Access& access, const Place& place) {
   return buffer;
 }
 
+void FrontEnd::keep_step(const Access& access, bool past_cache, const Place& place) {
+  constexpr uint32_t kMostFlagWrites = 64;
+  const Range bytes = access.region.hull();
+  bool waits = access.kind == AccessKind::atomic && place.pipe == Pipe::s;
+  if (access.kind != AccessKind::read) {
+    if (!waits) polling_.forget();
+    // Were it done early, whoever polls for it would not be seen to wait.
+    waits = waits || (bytes.size() <= 2 * isa::kBlockBytes && ++possible_flag_writes_ <= kMostFlagWrites);
+  }
+  if ((access.kind == AccessKind::read || place.pipe == Pipe::s) && past_cache &&
+      polling_.repeats(bytes, place.origin)) {
+    environment_.cross_core.note_poll(place.origin);
+    waits = true;
+  }
+  if (!waits || context_.blocks == 1) return;
+  add_ticket(TicketKind::catch_up, "", this->place(place.origin, Pipe::s), 0);
+  wait_for_pipeline();
+}
+
 void FrontEnd::issue(const isa::Copy& instruction, const isa::Origin& origin) {
   constexpr Pipe kPipes[] = {Pipe::mte2, Pipe::mte3, Pipe::v};
   const Place place = begin_instruction(origin, kPipes[static_cast<int>(instruction.direction)]);
@@ -99,7 +118,7 @@ void FrontEnd::issue_copy(const Instruction& instruction, const Place& place, ui
                           bool bypass_l2) {
   footprint_.clear();
   describe_copy(instruction, modes_, footprint_);
-  const GlobalBuffer* buffer = nullptr;
+  GlobalBuffer* buffer = nullptr;
   bool valid = true;
   for (Access& access : footprint_) {
     if (access.space == MemorySpace::gm) {
@@ -110,6 +129,8 @@ void FrontEnd::issue_copy(const Instruction& instruction, const Place& place, ui
     }
   }
   if (!valid) footprint_.clear();
+  if (valid && buffer != nullptr)
+    keep_step(place.pipe == Pipe::mte2 ? footprint_.front() : footprint_.back(), true, place);
   const size_t earlier_transfers = batch_.transfers.size();
   for (const Access& access : footprint_) {
     if (access.space == MemorySpace::gm)
@@ -147,7 +168,7 @@ void FrontEnd::issue_copy(const Instruction& instruction, const Place& place, ui
 }
 
 template <typename Instruction>
-void FrontEnd::perform_copy(const Instruction& instruction, const semantics::Modes& modes, const GlobalBuffer* buffer,
+void FrontEnd::perform_copy(const Instruction& instruction, const semantics::Modes& modes, GlobalBuffer* buffer,
                             const Place& place, bool held) {
   checks::Touches touches{.place = place, .accesses = footprint_, .allocation = buffer};
   if constexpr (std::is_same_v<Instruction, isa::Copy>) {
@@ -159,6 +180,15 @@ void FrontEnd::perform_copy(const Instruction& instruction, const semantics::Mod
     }
   }
   check_races(touches, held);
+  if (buffer == nullptr) {
+    taint_.follow(instruction, footprint_, nullptr, place);
+  } else {
+    const checks::TaintedAllocation global{*buffer, buffer->taint};
+    taint_.follow(instruction, footprint_, &global, place);
+    for (const Access& access : footprint_) {
+      if (access.space == MemorySpace::gm) environment_.cache_lines.copy(access, place);
+    }
+  }
   execute_copy(instruction, modes, storage_.ub);
 }
 

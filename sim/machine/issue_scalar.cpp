@@ -48,49 +48,60 @@ void FrontEnd::issue(isa::ScalarWork work, const isa::Origin& origin) {
 
 void* FrontEnd::issue(const isa::ScalarAccess& instruction, const isa::Origin& origin) {
   const Place place = begin_instruction(origin, Pipe::s);
-  if (instruction.space == isa::MemorySpace::gm || instruction.kind >= ScalarKind::flush_line)
-    return access_global(instruction, place);
+  if (instruction.kind >= ScalarKind::flush_line) return flush(instruction, place), nowhere();
+  if (instruction.space == isa::MemorySpace::gm) return access_global(instruction, place);
   semantics::Access access = access_of(instruction, context_.ub_offset(instruction.address));
   const bool valid = environment_.addresses.inside_ub(access, context_.ub_offset(instruction.buffer_end), place);
-  if (valid) check_races({place, {&access, 1}}, false);
+  if (valid) {
+    check_races({place, {&access, 1}}, false);
+    taint_.follow_scalar(access, nullptr, place);
+  }
+  polling_.look();
   const bool reads = instruction.kind == ScalarKind::read;
   add_scalar_work(reads ? "scalar_read" : "scalar_write", place,
                   reads ? chip_.scalar.ub_read_cycles : chip_.scalar.ub_write_cycles, instruction.bytes);
   return valid ? storage_.ub + access.region.base : nowhere();
 }
 
-void* FrontEnd::access_global(const isa::ScalarAccess& instruction, const Place& place) {
-  if (instruction.kind >= ScalarKind::flush_line) {
-    const GlobalBuffer* buffer = environment_.global_memory.find(instruction.address);
-    if (instruction.kind == ScalarKind::flush_all) {
-      data_cache_.flush_all();
-    } else if (buffer != nullptr) {
-      data_cache_.flush(instruction.address - buffer->host + buffer->device);
-    }
-    cache_was_flushed_ = true;
-    add_scalar_work("flush", place, chip_.scalar.gm_hit_cycles, 0);
-    return nowhere();
+void FrontEnd::flush(const isa::ScalarAccess& instruction, const Place& place) {
+  if (instruction.kind == ScalarKind::flush_all) {
+    data_cache_.flush_all();
+    environment_.cache_lines.flush_all(place);
+  } else if (const GlobalBuffer* buffer = environment_.global_memory.find(instruction.address)) {
+    const uint64_t address = instruction.address - buffer->host + buffer->device;
+    data_cache_.flush(address);
+    environment_.cache_lines.flush(address, place);
   }
+  cache_was_flushed_ = true;
+  add_scalar_work("flush", place, chip_.scalar.gm_hit_cycles, 0);
+}
+
+void* FrontEnd::access_global(const isa::ScalarAccess& instruction, const Place& place) {
   const bool atomic = instruction.kind == ScalarKind::atomic;
   if (atomic && chip_.generation == isa::Generation::a2) {
     refuse(place.origin, fmt::format("{} is a scalar atomic, and the {} has none", place.origin.call, chip_.name));
   }
-  // The kernel is looking for another core's write, so the others must get their turn.
-  if (atomic || (instruction.kind == ScalarKind::read && std::exchange(cache_was_flushed_, false))) {
-    add_ticket(TicketKind::catch_up, "", place, 0);
-    wait_for_pipeline();
-  }
   semantics::Access access = access_of(instruction, instruction.address);
-  const GlobalBuffer* buffer = locate(access, place);
+  GlobalBuffer* buffer = locate(access, place);
   uint32_t cycles = chip_.scalar.gm_miss_cycles;
   if (buffer != nullptr) {
+    const semantics::Range bytes = access.region.hull();
+    polling_.look();
+    keep_step(access, atomic || (access.kind == AccessKind::read && std::exchange(cache_was_flushed_, false)), place);
     const uint32_t order = access.kind == AccessKind::write ? ++environment_.global_stores : 0;
-    check_races({.place = place,
-                 .accesses = {&access, 1},
-                 .allocation = buffer,
-                 .change = {access.region.hull(), order, order}},
+    check_races({.place = place, .accesses = {&access, 1}, .allocation = buffer, .change = {bytes, order, order}},
                 false);
-    if (!atomic) cycles = data_cache_.access(access.region.base);
+    const checks::TaintedAllocation global{*buffer, buffer->taint};
+    taint_.follow_scalar(access, &global, place);
+    checks::CacheLines& cache_lines = environment_.cache_lines;
+    if (access.kind == AccessKind::read) cache_lines.scalar_read(*buffer, bytes, place);
+    if (access.kind == AccessKind::write) {
+      const std::optional<Place> store = cache_lines.is_dirty(bytes.begin)
+                                             ? std::nullopt
+                                             : races_.last_store(*buffer, cache_lines.line_of(bytes.begin), place);
+      cache_lines.scalar_write(*buffer, bytes, place, store ? &*store : nullptr);
+    }
+    if (!atomic) cycles = data_cache_.access(bytes.begin);
   }
   add_scalar_work(atomic                            ? "scalar_atomic"
                   : access.kind == AccessKind::read ? "scalar_read"
@@ -105,16 +116,19 @@ void FrontEnd::issue(const isa::StateWrite& instruction, const isa::Origin& orig
   switch (instruction.target) {
     case StateRegister::mask_mode:
       modes_.counter_mode = instruction.value != 0;
-      last_mask_write_ = origin;
+      counter_mode_origin_ = origin;
       break;
     case StateRegister::mask:
       modes_.mask[0] = instruction.value;
       modes_.mask[1] = instruction.high;
+
+      mask_origin_ = origin;
       break;
     case StateRegister::control: modes_.control = instruction.value; break;
     case StateRegister::atomic_mode:
       modes_.atomic_mode = static_cast<isa::AtomicMode>(instruction.value);
       modes_.atomic_type = static_cast<isa::ElementType>(instruction.high);
+      atomic_mode_origin_ = origin;
       if (modes_.atomic_mode != isa::AtomicMode::none) require(true, {isa::Opcode::add, modes_.atomic_type}, origin);
       break;
     case StateRegister::pad_value: modes_.pad_value = instruction.value; break;
@@ -134,7 +148,9 @@ uint64_t FrontEnd::read_state(StateRegister source, const isa::Origin& origin) {
     case StateRegister::atomic_mode: return static_cast<uint64_t>(modes_.atomic_mode);
     case StateRegister::pad_value: return modes_.pad_value;
     case StateRegister::dequant_scale: return isa::to_bits(isa::Float16(modes_.dequant_scale));
-    case StateRegister::accumulator: return storage_.accumulator;
+    case StateRegister::accumulator:
+      taint_.read_accumulator(place(origin, Pipe::s, last_id_));
+      return storage_.accumulator;
     case StateRegister::kept_lanes: return storage_.kept_lanes;
     case StateRegister::system_counter: break;
   }

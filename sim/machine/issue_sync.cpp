@@ -25,6 +25,7 @@ Pipe queue_of(const Sync& sync) {
 }  // namespace
 
 void FrontEnd::issue(const Sync& instruction, const isa::Origin& origin) {
+  if (environment_.omit_sync && environment_.omit_sync(instruction, origin)) return;
   const Place place = begin_instruction(origin, queue_of(instruction));
   if (instruction.kind >= SyncKind::sync_all) return meet_other_cores(instruction, place);
   if (instruction.kind >= SyncKind::lock && chip_.generation == isa::Generation::a2) {

@@ -4,6 +4,7 @@
 #include "isa/semantics/elements.h"
 #include "isa/semantics/memory_vector.h"
 #include "isa/semantics/registers.h"
+#include "sim/checks/self_overlap.h"
 #include "sim/machine/front_end.h"
 
 namespace aivsim::machine {
@@ -63,7 +64,7 @@ void FrontEnd::issue(const isa::MemoryVector& instruction, const isa::Origin& or
   if (function_depth_ > 0 && chip_.generation == isa::Generation::a950) {
     last_origin_ = origin;
     if (function_.full()) end_function();
-    if (!describe(resolved, lanes, modes_, place(origin, Pipe::v))) return;
+    if (!examine(resolved, lanes, modes_, place(origin, Pipe::v))) return;
     function_.add(resolved, lanes, footprint_, origin);
     return execute(resolved, lanes, modes_, storage_);
   }
@@ -92,9 +93,9 @@ void FrontEnd::issue(const isa::MemoryVector& instruction, const isa::Origin& or
   }
 }
 
-// Fills footprint_. False if the instruction would fault.
-bool FrontEnd::describe(const isa::MemoryVector& instruction, const semantics::Lanes& lanes,
-                        const semantics::Modes& modes, const Place& place) {
+// Fills footprint_ and makes every check but that against other instructions. False if the instruction would fault.
+bool FrontEnd::examine(const isa::MemoryVector& instruction, const semantics::Lanes& lanes,
+                       const semantics::Modes& modes, const Place& place) {
   const checks::AddressChecks& addresses = environment_.addresses;
   footprint_.clear();
   semantics::describe(instruction, lanes, modes, storage_, footprint_);
@@ -110,12 +111,17 @@ bool FrontEnd::describe(const isa::MemoryVector& instruction, const semantics::L
                         access.role == OperandRole::dst ? operation.result : operation.type, place);
     }
   }
-  return valid;
+  if (!valid) return false;
+  const Shape shape = info(instruction.operation.opcode).shape;
+  if (shape <= Shape::accumulating || shape == Shape::select)
+    checks::check_self_overlap(instruction, lanes, footprint_, place, findings());
+  taint_.follow(instruction, lanes, modes, storage_, footprint_, place);
+  return true;
 }
 
 void FrontEnd::perform(const isa::MemoryVector& instruction, const semantics::Lanes& lanes,
                        const semantics::Modes& modes, const Place& place, bool held) {
-  if (!describe(instruction, lanes, modes, place)) return;
+  if (!examine(instruction, lanes, modes, place)) return;
   const bool streams = info(instruction.operation.opcode).shape != Shape::accumulating;
   check_races({.place = place, .accesses = footprint_, .repeats = streams ? lanes.repeats : 0}, held);
   execute(instruction, lanes, modes, storage_);
@@ -151,6 +157,7 @@ void FrontEnd::issue(const isa::BlockTranspose& instruction, const isa::Origin& 
                              [&](Access& access) { return environment_.addresses.inside_ub(access, 0, place); }))
       return true;
     check_races({place, footprint_}, held);
+    taint_.follow(resolved, footprint_, place);
     execute(resolved, storage_);
     return true;
   });
@@ -176,6 +183,7 @@ uint16_t FrontEnd::enter_function(const isa::Operation& operation, const isa::Or
 
 void FrontEnd::issue(const isa::RegisterVector& instruction, const isa::Origin& origin) {
   function_.add(instruction, enter_function(instruction.operation, origin));
+  register_taint_.follow(instruction, modes_);
   execute(instruction, modes_, storage_);
 }
 
@@ -193,7 +201,9 @@ void FrontEnd::issue(const isa::RegisterTransfer& instruction, const isa::Origin
                                    place);
   }
   function_.add(instruction, cost, footprint_, origin);
-  if (valid) execute(instruction, offset, storage_);
+  if (!valid) return;
+  register_taint_.follow(instruction, offset, footprint_, place);
+  execute(instruction, offset, storage_);
 }
 
 void FrontEnd::issue(const isa::MemoryBarrier& instruction, const isa::Origin& origin) {
@@ -228,6 +238,7 @@ void FrontEnd::end_function() {
   }
   add_vector_ticket("vector_function", place, function_.time(), written_bytes(summary.accesses));
   function_.clear();
+  register_taint_.end_function();
 }
 
 }  // namespace aivsim::machine

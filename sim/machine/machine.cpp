@@ -36,6 +36,7 @@ bool Machine::end_launch() {
   if (launch.failure) std::rethrow_exception(launch.failure);
   if (!launch.halted) report_deadlock(stuck, launch, environment_.findings);
   environment_.cross_core.settle();
+  environment_.global_memory.end_launch();
   return stuck.empty() && !launch.halted;
 }
 

@@ -90,7 +90,12 @@ void VectorFunction::add(const isa::RegisterVector& instruction, uint16_t cost) 
   step.results = stamp(instruction.dst, pair_out, producer) + stamp(instruction.second_dst, pair_out, producer);
   stamp(instruction.mask_dst, producer);
   stamp(instruction.second_mask_dst, producer);
-  append(step, {enabled_bytes(masks_sources ? instruction.mask : nullptr, lane_bytes), lanewise, instruction.merging});
+  LaneFlow flow{enabled_bytes(masks_sources ? instruction.mask : nullptr, lane_bytes), lanewise, instruction.merging};
+  if (operation.opcode == Opcode::mask_from_register)
+    flow.enabled_bytes = static_cast<uint16_t>((instruction.variant + 1) * kRepeatBytes / lane_bytes / 8);
+  if (operation.opcode == Opcode::broadcast_lane && instruction.variant == 0 && !instruction.merging)
+    flow.enabled_bytes = static_cast<uint16_t>(lane_bytes);
+  append(step, flow);
 }
 
 void VectorFunction::add(const isa::RegisterTransfer& instruction, uint16_t cost, const semantics::Footprint& footprint,
@@ -109,6 +114,7 @@ void VectorFunction::add(const isa::RegisterTransfer& instruction, uint16_t cost
     step.sources[3] = instruction.reg != nullptr ? number_of(instruction.reg, pair) : number_of(instruction.mask_reg);
     const uint32_t lane_bytes = pair ? 4 : bytes(instruction.type);
     if (instruction.opcode == Opcode::store || pair) flow.enabled_bytes = enabled_bytes(instruction.mask, lane_bytes);
+    if (instruction.opcode == Opcode::store_first) flow.enabled_bytes = static_cast<uint16_t>(lane_bytes);
     if (instruction.opcode == Opcode::store_unaligned)
       flow.enabled_bytes = static_cast<uint16_t>(std::min(instruction.count * lane_bytes, kRepeatBytes));
   } else {

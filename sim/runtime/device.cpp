@@ -47,6 +47,7 @@ struct Device::Parts {
   Parts(const config::Chip& simulated, const DeviceOptions& chosen, events::Findings& findings,
         std::vector<events::Listener*> listeners)
       : chip(simulated), options(chosen), environment(chip, options.auto_sync, findings, std::move(listeners)) {
+    environment.omit_sync = options.omit_sync;
     cores.socket.bind(memory.socket);
   }
 
@@ -90,8 +91,14 @@ isa::Platform Device::platform() const {
   return {chip.name.c_str(), chip.generation, chip.cores, chip.cpus.count, chip.ub.bytes};
 }
 
-void* Device::allocate(size_t size, const char* label) {
-  return parts_->environment.global_memory.allocate(size, label);
+void* Device::allocate(size_t size, const char* label, isa::HostAccess access) {
+  return parts_->environment.global_memory.allocate(size, label, access);
+}
+void Device::note_host_write(const void* begin, size_t size) {
+  parts_->environment.global_memory.note_host_write(reinterpret_cast<uintptr_t>(begin), size);
+}
+void Device::note_host_read(const void* begin, size_t size) {
+  parts_->environment.global_memory.note_host_read(reinterpret_cast<uintptr_t>(begin), size);
 }
 bool Device::free(void* pointer) { return parts_->environment.global_memory.free(pointer); }
 events::Findings& Device::findings() { return parts_->environment.findings; }

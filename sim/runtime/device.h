@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -13,6 +14,8 @@ namespace aivsim::runtime {
 struct DeviceOptions {
   bool auto_sync = true;
   double time_limit_s = 0;  // host processor time for each launch; 0 is no limit
+  // For asking what would happen without some synchronisation: the instructions it accepts are left out.
+  std::function<bool(const isa::Sync&, const isa::Origin&)> omit_sync{};
 };
 
 // A simulated chip with its memory. While it lives, the calls of isa/core/host.h go to it. A process has at most one at
@@ -30,7 +33,9 @@ class Device {
   static Device* active();
 
   isa::Platform platform() const;
-  void* allocate(size_t size, const char* label);
+  void* allocate(size_t size, const char* label, isa::HostAccess access = isa::HostAccess::direct);
+  void note_host_write(const void* begin, size_t size);
+  void note_host_read(const void* begin, size_t size);
   bool free(void* pointer);
   bool launch(const isa::Launch& launch, isa::Callback<> body);
   bool launch_on_cpus(const char* kernel, isa::Callback<> body, isa::Site site);

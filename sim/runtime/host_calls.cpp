@@ -28,7 +28,11 @@ void add_finding(FindingKind kind, Severity severity, const Origin& origin, cons
 }  // namespace
 
 Platform platform() { return device().platform(); }
-void* allocate_global(size_t size, const char* label) { return device().allocate(size, label); }
+void* allocate_global(size_t size, const char* label, HostAccess access) {
+  return device().allocate(size, label, access);
+}
+void note_host_write(const void* begin, size_t size) { device().note_host_write(begin, size); }
+void note_host_read(const void* begin, size_t size) { device().note_host_read(begin, size); }
 bool free_global(void* pointer) { return device().free(pointer); }
 bool launch(const Launch& launch, Callback<> body) { return device().launch(launch, body); }
 bool launch_on_cpus(const char* kernel, Callback<> body, Site site) {
