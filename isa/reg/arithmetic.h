@@ -15,7 +15,7 @@ isa::Operation with_shift_count(isa::Operation operation, S count) {
 template <Register R>
 void with_carry(Opcode opcode, MaskReg& carry, R& dst, const R& a, const R& b, const MaskReg* carry_in,
                 const MaskReg& mask, const isa::Origin& origin) {
-  issue({.operation = operation<R>(opcode, origin),
+  issue({.operation = operation<R>(opcode),
          .dst = dst.reg,
          .a = a.reg,
          .b = b.reg,
@@ -44,42 +44,38 @@ void copy(const isa::Operation& operation, MaskMergeMode mode, R& dst, const isa
 
 namespace AscendC::Reg {
 
-#define AIVSIM_UNARY(Name, opcode)                                                                 \
-  template <typename T = DefaultType, auto Mode = MaskMergeMode::ZEROING, aivsim::reg::Register R> \
-  void Name(R& dst, const R& source, const MaskReg& mask, AIVSIM_CALLER) {                         \
-    using namespace aivsim::reg;                                                                   \
-    const auto from = origin(site, #Name);                                                         \
-    compute<Mode>(operation<R>(Opcode::opcode, from), dst, source.reg, nullptr, mask, from);       \
+#define AIVSIM_UNARY(Name, opcode)                                                                    \
+  template <typename T = DefaultType, auto Mode = MaskMergeMode::ZEROING, aivsim::reg::Register R>    \
+  void Name(R& dst, const R& source, const MaskReg& mask, AIVSIM_CALLER) {                            \
+    using namespace aivsim::reg;                                                                      \
+    compute<Mode>(operation<R>(Opcode::opcode), dst, source.reg, nullptr, mask, origin(site, #Name)); \
   }
 
 #define AIVSIM_LOGARITHM(Name, factor)                                                             \
   template <typename T = DefaultType, auto Mode = MaskMergeMode::ZEROING, aivsim::reg::Register R> \
   void Name(R& dst, const R& source, const MaskReg& mask, AIVSIM_CALLER) {                         \
     using namespace aivsim::reg;                                                                   \
-    const auto from = origin(site, #Name);                                                         \
-    scaled_logarithm({.operation = with_mode(operation<R>(Opcode::log, from), Mode),               \
+    scaled_logarithm({.operation = with_mode(operation<R>(Opcode::log), Mode),                     \
                       .dst = dst.reg,                                                              \
                       .a = source.reg,                                                             \
                       .mask = &mask,                                                               \
                       .merging = merges(Mode)},                                                    \
-                     factor, from);                                                                \
+                     factor, origin(site, #Name));                                                 \
   }
 
 #define AIVSIM_BINARY(Name, opcode)                                                                \
   template <typename T = DefaultType, auto Mode = MaskMergeMode::ZEROING, aivsim::reg::Register R> \
   void Name(R& dst, const R& a, const R& b, const MaskReg& mask, AIVSIM_CALLER) {                  \
     using namespace aivsim::reg;                                                                   \
-    const auto from = origin(site, #Name);                                                         \
-    compute<Mode>(operation<R>(Opcode::opcode, from), dst, a.reg, b.reg, mask, from);              \
+    compute<Mode>(operation<R>(Opcode::opcode), dst, a.reg, b.reg, mask, origin(site, #Name));     \
   }
 
-#define AIVSIM_WITH_SCALAR(Name, opcode, bind)                                                                \
-  template <typename T = DefaultType, aivsim::reg::Scalar S, MaskMergeMode Mode = MaskMergeMode::ZEROING,     \
-            aivsim::reg::Register R>                                                                          \
-  void Name(R& dst, const R& source, S scalar, const MaskReg& mask, AIVSIM_CALLER) {                          \
-    using namespace aivsim::reg;                                                                              \
-    const auto from = origin(site, #Name);                                                                    \
-    compute<Mode>(bind<R>(operation<R>(Opcode::opcode, from), scalar), dst, source.reg, nullptr, mask, from); \
+#define AIVSIM_WITH_SCALAR(Name, opcode, bind)                                                                         \
+  template <typename T = DefaultType, aivsim::reg::Scalar S, MaskMergeMode Mode = MaskMergeMode::ZEROING,              \
+            aivsim::reg::Register R>                                                                                   \
+  void Name(R& dst, const R& source, S scalar, const MaskReg& mask, AIVSIM_CALLER) {                                   \
+    using namespace aivsim::reg;                                                                                       \
+    compute<Mode>(bind<R>(operation<R>(Opcode::opcode), scalar), dst, source.reg, nullptr, mask, origin(site, #Name)); \
   }
 
 #define AIVSIM_SHIFT(Name, opcode)                                                                               \
@@ -89,8 +85,7 @@ namespace AscendC::Reg {
     using namespace aivsim::reg;                                                                                 \
     static_assert(sizeof(Element<R>) == sizeof(Element<Counts>) && R::REG_NUM == Counts::REG_NUM,                \
                   "the counts of a shift are as wide as its elements");                                          \
-    const auto from = origin(site, #Name);                                                                       \
-    compute<Mode>(operation<R>(Opcode::opcode, from), dst, source.reg, counts.reg, mask, from);                  \
+    compute<Mode>(operation<R>(Opcode::opcode), dst, source.reg, counts.reg, mask, origin(site, #Name));         \
   }
 
 #define AIVSIM_CARRY_OUT(Name, opcode)                                                            \
@@ -112,9 +107,8 @@ namespace AscendC::Reg {
   template <typename T = DefaultType, CMPMODE Mode = CMPMODE::EQ, aivsim::reg::Register R, aivsim::reg::Scalar S> \
   void Name(MaskReg& dst, const R& source, S scalar, const MaskReg& mask, AIVSIM_CALLER) {                        \
     using namespace aivsim::reg;                                                                                  \
-    const auto from = origin(site, #Name);                                                                        \
-    aivsim::reg::compare(with_scalar<R>(operation<R>(Opcode::compare, from), scalar), Mode, dst, source, nullptr, \
-                         mask, from);                                                                             \
+    aivsim::reg::compare(with_scalar<R>(operation<R>(Opcode::compare), scalar), Mode, dst, source, nullptr, mask, \
+                         origin(site, #Name));                                                                    \
   }
 
 #define AIVSIM_MOVE(Name)                                                                                   \
@@ -200,21 +194,19 @@ void Abs(R& /*dst*/, const Source& /*source*/, const MaskReg& /*mask*/, AIVSIM_C
 template <typename T = DefaultType, aivsim::reg::Register R>
 void Mull(R& low, R& high, const R& a, const R& b, const MaskReg& mask, AIVSIM_CALLER) {
   using namespace aivsim::reg;
-  const auto from = origin(site, "Mull");
-  issue({.operation = operation<R>(Opcode::mul_wide, from),
+  issue({.operation = operation<R>(Opcode::mul_wide),
          .dst = low.reg,
          .second_dst = high.reg,
          .a = a.reg,
          .b = b.reg,
          .mask = &mask},
-        from);
+        origin(site, "Mull"));
 }
 
 template <typename T = DefaultType, CMPMODE Mode = CMPMODE::EQ, aivsim::reg::Register R>
 void Compare(MaskReg& dst, const R& a, const R& b, const MaskReg& mask, AIVSIM_CALLER) {
   using namespace aivsim::reg;
-  const auto from = origin(site, "Compare");
-  aivsim::reg::compare(operation<R>(Opcode::compare, from), Mode, dst, a, b.reg, mask, from);
+  aivsim::reg::compare(operation<R>(Opcode::compare), Mode, dst, a, b.reg, mask, origin(site, "Compare"));
 }
 
 template <typename T = DefaultType, aivsim::reg::Register R>
@@ -250,22 +242,20 @@ template <typename T = DefaultType, IndexOrder Order = IndexOrder::INCREASE_ORDE
           aivsim::reg::Register R>
 void Arange(R& dst, S lowest, AIVSIM_CALLER) {
   using namespace aivsim::reg;
-  const auto from = origin(site, "Arange");
-  issue({.operation = with_scalar<R>(operation<R>(Opcode::sequence, from), lowest),
+  issue({.operation = with_scalar<R>(operation<R>(Opcode::sequence), lowest),
          .dst = dst.reg,
          .pairs = kPairs<R>,
          .variant = static_cast<uint8_t>(Order)},
-        from);
+        origin(site, "Arange"));
 }
 
 template <typename T = DefaultType, RoundMode Rounding = RoundMode::CAST_NONE,
           MaskMergeMode Mode = MaskMergeMode::ZEROING, aivsim::reg::Register R>
 void Truncate(R& dst, const R& source, const MaskReg& mask, AIVSIM_CALLER) {
   using namespace aivsim::reg;
-  const auto from = origin(site, "Truncate");
-  auto rounding = operation<R>(Opcode::convert, from);
+  auto rounding = operation<R>(Opcode::convert);
   rounding.rounding = to_rounding(Rounding);
-  compute<Mode>(rounding, dst, source.reg, nullptr, mask, from);
+  compute<Mode>(rounding, dst, source.reg, nullptr, mask, origin(site, "Truncate"));
 }
 
 }  // namespace AscendC::Reg

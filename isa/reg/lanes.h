@@ -16,9 +16,8 @@ constexpr isa::Overflow to_overflow(AscendC::Reg::SatMode mode) {
 
 // An instruction from a register of one type to a register of another.
 template <Register R, Register Source>
-isa::RegisterVector between(Opcode opcode, R& dst, const Source& source, const MaskReg* mask,
-                            const isa::Origin& origin) {
-  return {.operation = {opcode, number_type<Element<Source>>(origin), number_type<Element<R>>(origin)},
+isa::RegisterVector between(Opcode opcode, R& dst, const Source& source, const MaskReg* mask) {
+  return {.operation = {opcode, kNumberType<Source>, kNumberType<R>},
           .dst = dst.reg,
           .a = source.reg,
           .mask = mask,
@@ -27,7 +26,7 @@ isa::RegisterVector between(Opcode opcode, R& dst, const Source& source, const M
 
 template <Register R, Register Source>
 void reduce(Opcode opcode, R& dst, const Source& source, const MaskReg& mask, const isa::Origin& origin) {
-  issue(between(opcode, dst, source, &mask, origin), origin);
+  issue(between(opcode, dst, source, &mask), origin);
 }
 
 }  // namespace aivsim::reg
@@ -41,7 +40,7 @@ void Cast(R& dst, const Source& source, const MaskReg& mask, AIVSIM_CALLER) {
   using namespace aivsim::reg;
   const auto from = origin(site, "Cast");
   if (Trait.roundMode == RoundMode::CAST_HYBRID) refuse(from, "CAST_HYBRID rounding");
-  auto conversion = between(Opcode::convert, dst, source, &mask, from);
+  auto conversion = between(Opcode::convert, dst, source, &mask);
   conversion.operation.rounding = to_rounding(Trait.roundMode);
   conversion.operation.overflow = to_overflow(Trait.satMode);
   conversion.merging = merges(Trait.mrgMode);
@@ -54,12 +53,11 @@ void Cast(R& dst, const Source& source, const MaskReg& mask, AIVSIM_CALLER) {
             MaskMergeMode Mode = MaskMergeMode::ZEROING, aivsim::reg::Register R, aivsim::reg::Register Source> \
   void Name(R& dst, const Source& a, const Source& b, const MaskReg& mask, AIVSIM_CALLER) {                     \
     using namespace aivsim::reg;                                                                                \
-    const auto from = origin(site, #Name);                                                                      \
-    auto instruction = between(Opcode::exp_diff, dst, a, &mask, from);                                          \
+    auto instruction = between(Opcode::exp_diff, dst, a, &mask);                                                \
     instruction.b = b.reg;                                                                                      \
     instruction.merging = merges(Mode);                                                                         \
     instruction.variant = lane_layout(Layout);                                                                  \
-    issue(instruction, from);                                                                                   \
+    issue(instruction, origin(site, #Name));                                                                    \
   }
 
 #define AIVSIM_MULS_CAST(Name)                                                                                       \
@@ -67,10 +65,9 @@ void Cast(R& dst, const Source& source, const MaskReg& mask, AIVSIM_CALLER) {
             RegLayout Layout = RegLayout::ZERO>                                                                      \
   void Name(RegTensor<half>& dst, const RegTensor<float>& source, S scalar, const MaskReg& mask, AIVSIM_CALLER) {    \
     using namespace aivsim::reg;                                                                                     \
-    const auto from = origin(site, #Name);                                                                           \
-    const auto product = with_scalar<RegTensor<float>>(operation<RegTensor<float>>(Opcode::mul, from), scalar);      \
+    const auto product = with_scalar<RegTensor<float>>(operation<RegTensor<float>>(Opcode::mul), scalar);            \
     multiply_and_narrow({.operation = product, .dst = dst.reg, .a = source.reg, .mask = &mask}, lane_layout(Layout), \
-                        from);                                                                                       \
+                        origin(site, #Name));                                                                        \
   }
 
 // The older names have the kind of reduction in the name instead of a first template argument.
@@ -94,10 +91,9 @@ void Cast(R& dst, const Source& source, const MaskReg& mask, AIVSIM_CALLER) {
             aivsim::reg::Register R, aivsim::reg::Register Source>                                      \
   void Name(R& dst, const Source& source, AIVSIM_CALLER) {                                              \
     using namespace aivsim::reg;                                                                        \
-    const auto from = origin(site, #Name);                                                              \
-    auto instruction = between(Opcode::opcode, dst, source, nullptr, from);                             \
+    auto instruction = between(Opcode::opcode, dst, source, nullptr);                                   \
     instruction.variant = static_cast<uint8_t>(Part);                                                   \
-    issue(instruction, from);                                                                           \
+    issue(instruction, origin(site, #Name));                                                            \
   }
 
 #define AIVSIM_WEAVE(Name, opcode)                                        \
@@ -173,12 +169,11 @@ void Gather(R& dst, const R& source, const Indices& indices, AIVSIM_CALLER) {
 template <typename T = DefaultType, typename U = DefaultType, HistogramsBinType Bins, HistogramsType Kind>
 void Histograms(RegTensor<uint16_t>& dst, const RegTensor<uint8_t>& source, const MaskReg& mask, AIVSIM_CALLER) {
   using namespace aivsim::reg;
-  const auto from = origin(site, "Histograms");
-  auto instruction = between(Opcode::histogram, dst, source, &mask, from);
+  auto instruction = between(Opcode::histogram, dst, source, &mask);
   instruction.merging = true;
   instruction.variant = (Bins == HistogramsBinType::BIN1 ? aivsim::isa::kHistogramUpperBins : 0) |
                         (Kind == HistogramsType::ACCUMULATE ? aivsim::isa::kHistogramCumulative : 0);
-  issue(instruction, from);
+  issue(instruction, origin(site, "Histograms"));
 }
 
 }  // namespace AscendC::Reg

@@ -33,21 +33,13 @@ inline constexpr isa::ElementType kLaneType = isa::integer_type(sizeof(T), false
 [[noreturn]] void refuse(const isa::Origin& origin, const char* what);
 
 // For instructions that compute.
-template <typename T>
-constexpr isa::ElementType number_type(const isa::Origin& origin) {
-  if constexpr (std::is_same_v<T, bool>) {
-    return isa::ElementType::uint8;
-  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t> ||
-                       requires { T::element_type; }) {
-    return isa::element_type_of<T>();
-  } else {
-    refuse(origin, "arithmetic on 8-bit and 4-bit floats and on complex32");
-  }
-}
+template <Register R>
+inline constexpr isa::ElementType kNumberType =
+    std::is_same_v<Element<R>, bool> ? isa::ElementType::uint8 : isa::element_type_of<Element<R>>();
 
 template <Register R>
-constexpr isa::Operation operation(Opcode opcode, const isa::Origin& origin) {
-  return {opcode, number_type<Element<R>>(origin)};
+constexpr isa::Operation operation(Opcode opcode) {
+  return {opcode, kNumberType<R>};
 }
 
 template <Register R>

@@ -5,6 +5,13 @@
 
 #include "isa/reg/vocabulary.h"
 
+// Two signed nibbles, the first in the low bits.
+struct int4x2_t {
+  static constexpr aivsim::isa::ElementType element_type = aivsim::isa::ElementType::int4;
+
+  uint8_t nibbles;
+};
+
 namespace aivsim::reg {
 
 // A vector function that is called like any other has no marks around it. It ends when its last register dies.

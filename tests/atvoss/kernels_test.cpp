@@ -3,6 +3,7 @@
 #include "kernels/invert/invert.h"
 #include "kernels/neg/neg.h"
 #include "tests/support/bench.h"
+#include "tests/support/example.h"
 
 using namespace aivsim;
 using aivsim::test::Bench;
@@ -43,3 +44,5 @@ TEST_CASE("a graph kernel refuses a tile that is no whole register or does not f
   CHECK_THROWS_WITH(kernels::kNeg.launch({.shape = {8}, .tile_bytes = tile_bytes}, data, data),
                     Catch::Matchers::StartsWith("tile_bytes: must be a multiple of 256"));
 }
+
+TEST_CASE("the manual's ATVOSS example runs clean") { CHECK(test::example_runs_clean("atvoss_hypot.asc", "950PR")); }

@@ -46,7 +46,7 @@ constexpr CastTrait kCast{Layout, SatMode::SAT, MaskMergeMode::ZEROING, RoundMod
 }  // namespace
 
 TEST_CASE_METHOD(Registers, "a lane's mask bit is that of its first byte") {
-  const Words none;
+  const Words none(1);
   CHECK(mask(none, [](auto*) { return CreateMask<float>(); }) == Words(4, kAll32));
   CHECK(mask(none, [](auto*) { return CreateMask<half, MaskPattern::VL3>(); }) == Words{0b010101, 0, 0, 0});
   CHECK(mask(none, [](auto*) { return CreateMask<int8_t, MaskPattern::Q>(); }) == Words{~uint64_t{0}, 0, 0, 0});
@@ -56,9 +56,29 @@ TEST_CASE_METHOD(Registers, "a lane's mask bit is that of its first byte") {
   CHECK(mask(none, [](auto*) { return first_lanes<int64_t>(9); }) == Words{0x0101010101010101, 1, 0, 0});
 }
 
+TEST_CASE_METHOD(Registers, "MoveMask repeats each bit of the classic mask over its lane") {
+  const Words classic = random_bits<uint64_t>(11);
+  const auto move = [&](auto*) {
+    issue(isa::StateWrite{isa::StateRegister::mask, classic[0], classic[1]}, {});
+    return MoveMask<half>();
+  };
+  CHECK(mask(Words(1), move) == mask_of([&](size_t k) { return bit_of(classic, k / 2); }));
+}
+
+TEST_CASE_METHOD(Registers, "an unaligned store of a mask writes one bit for each lane") {
+  const auto store = [](auto*, float* out) {
+    UnalignReg stores;
+    StoreUnAlign(out, first_lanes<float>(40), stores);
+    StoreUnAlign(out, CreateMask<float, MaskPattern::M4>(), stores);
+    StoreUnAlignPost(out, stores, 0);
+  };
+  CHECK(run<uint64_t>(Words(1), 3, [&](auto* in, uint64_t* out) { store(in, reinterpret_cast<float*>(out)); }) ==
+        Words{(uint64_t{1} << 40) - 1, kAll32, untouched<uint64_t>()});
+}
+
 TEST_CASE_METHOD(Registers, "UpdateMask counts down by a register's lanes and stops at zero") {
   uint32_t remaining = 80, after_one = 0;
-  CHECK(mask(Words{}, [&](auto*) {
+  CHECK(mask(Words(1), [&](auto*) {
           UpdateMask<int64_t, RegTraitNumTwo>(remaining);
           after_one = remaining;
           return UpdateMask<int64_t, RegTraitNumTwo>(remaining);
@@ -181,6 +201,37 @@ TEST_CASE_METHOD(Registers, "a cast never moves a lane, and tests the mask at it
           Cast<int64_t, int32_t, kCast<RegLayout::ZERO>>(wide, narrow, CreateMask<int32_t>());
           StoreAlign(out, wide, CreateMask<int32_t>());
         }) == expected<int64_t>(64, [](int i) { return i - 30; }));
+}
+
+TEST_CASE_METHOD(Registers, "4-bit integers are converted a byte at a time") {
+  const auto input = random_bits<uint8_t>(10);
+  const auto widen = [](RegTensor<int16_t>& d, RegTensor<uint8_t>& a, auto&) {
+    Cast<int16_t, int4x2_t, kCast<RegLayout::TWO>>(d, (RegTensor<int4x2_t>&)a, CreateMask<uint8_t>());
+  };
+  CHECK(lanes<int16_t>(input, widen) == expected<int16_t>(128, [&](size_t i) {
+          const int nibble = input[i / 2 * 4 + 2] >> (i % 2 * 4) & 15;
+          return nibble < 8 ? nibble : nibble - 16;
+        }));
+}
+
+TEST_CASE_METHOD(Registers, "the fused calls that change width take the lanes that their layout names") {
+  const auto halves = expected<half>(256, [](size_t i) { return i < 128 ? i / 16.0 : 3; });
+  const auto powers = lanes<float>(
+      halves, [](Float& d, auto& a, auto& b) { ExpSub<float, half, RegLayout::ONE>(d, a, b, CreateMask<half>()); });
+  for (int i = 0; i < 64; ++i) CHECK(std::abs(powers[i] / std::exp((2 * i + 1) / 16.0 - 3) - 1) <= 0x1p-23);
+
+  // Above 2048 every odd number is a tie, which goes away from zero.
+  const auto products = lanes<half>(counting<float>(1024.5F), [](auto& d, Float& a, Float&) {
+    MulsCast<half, float, float, RegLayout::ONE>(d, a, 2.0F, CreateMask<float>());
+  });
+  for (int i = 0; i < 128; ++i) CHECK(static_cast<float>(products[i]) == (i % 2 == 1 ? 2049 + i : 0));
+}
+
+TEST_CASE_METHOD(Registers, "a shift by more than the width leaves only the sign") {
+  using R = RegTensor<int8_t>;
+  CHECK(lanes<int8_t>(counting<int8_t>(), [](R& d, R& a, R&) {
+          ShiftRights(d, a, int16_t{257}, CreateMask<int8_t>());
+        }) == expected<int8_t>(256, [](size_t i) { return i < 128 ? 0 : -1; }));
 }
 
 TEST_CASE_METHOD(Registers, "a cast's own saturation mode counts only while control bit 60 is clear") {

@@ -1,4 +1,5 @@
 #include "tests/reg/harness.h"
+#include "tests/support/example.h"
 
 using namespace aivsim;
 using namespace aivsim::test;
@@ -225,4 +226,8 @@ TEST_CASE_METHOD(Registers, "every way of starting a vector function makes exact
   std::vector<uint32_t> sizes;
   for (const events::Executed& function : bench().work(isa::Pipe::v)) sizes.push_back(function.instructions);
   CHECK(sizes == std::vector<uint32_t>{3, 3, 3, 3, 6});
+}
+
+TEST_CASE("the manual's register API example runs clean") {
+  CHECK(test::example_runs_clean("reg_center_rows.asc", "950PR"));
 }

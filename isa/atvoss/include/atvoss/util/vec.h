@@ -225,5 +225,12 @@ struct Axpy : ElemwiseTernaryOP<T, T, T, T> {
       : Axpy(dst, a, b, scalar, count, site) {}
 };
 
+template <class T, int... Options>
+struct CopyInBrc {
+  static_assert(sizeof(T) == 0, "The ATVOSS broadcast schedule (BroadcastSch) is not simulated");
+};
+template <class T, int... Options>
+using Brc = CopyInBrc<T, Options...>;
+
 }  // namespace Vec
 }  // namespace Ops::Base

@@ -1,0 +1,3 @@
+#pragma once
+
+#error "The ATVOSS broadcast schedule (BroadcastSch) is not simulated"
