@@ -91,7 +91,7 @@ namespace AscendC::Reg {
   void Name(T*& dst, const MaskReg& source, UnalignReg& carry, AIVSIM_CALLER) {                                  \
     using namespace aivsim::reg;                                                                                 \
     static_assert(sizeof(T) == 2 || sizeof(T) == 4, "a mask is stored unaligned for 16-bit and 32-bit types");   \
-    constexpr uint32_t kSize = sizeof source.words / sizeof(T);                                                  \
+    constexpr uint32_t kSize = VECTOR_REG_WIDTH / sizeof(T) / 8;                                                 \
     store_unaligned({.opcode = Opcode::store_mask,                                                               \
                      .distribution = sizeof(T) == 2 ? Distribution::packed : Distribution::packed_quarter,       \
                      .address = address(dst),                                                                    \
