@@ -96,7 +96,8 @@ void convert(const View& dst, const View& src, const View* tmp, RoundMode mode, 
   if (dst.empty()) return;
   const Rounding rounding = rounding_of(mode, dst.type, src.type);
   const bool to_integer = is_floating(src.type) && is_integer(dst.type);
-  if (saturation == Saturation::by_control_register || !(on_a2() || to_integer || bits(dst.type) < bits(src.type))) {
+  const bool needs_control = on_a2() || to_integer || bits(dst.type) < bits(src.type);
+  if (saturation == Saturation::by_control_register || !needs_control) {
     return convert_elements(dst, src, rounding, origin);
   }
   const bool wraps =

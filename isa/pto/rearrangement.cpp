@@ -111,6 +111,8 @@ void transpose(const View& dst, const View& src, const View& tmp, const Origin& 
 void gather_pattern(const View& dst, const View& src, ::pto::MaskPattern pattern, const Origin& origin) {
   require_row_major(src, origin);
   require_same_size(dst, src, origin);
+  if (bytes(src.type) > 4)
+    stop(FindingKind::unsupported, origin, "Gathering %s by pattern is not simulated", name(src.type));
   if (src.empty()) return;
   const Steps steps(origin);
   // The kept elements of all rows follow each other.

@@ -13,7 +13,10 @@ void Registers::enable(uint32_t count) {
 
 Register Registers::load(isa::UbAddress address, isa::Distribution distribution) const {
   Register value;
-  issue(RegisterTransfer{.type = type_, .distribution = distribution, .address = address, .reg = &value}, origin_);
+  // The hardware loads a whole register; under the mask, the lanes past a row's end do not count as reads.
+  const isa::MaskRegister* mask = distribution == isa::Distribution::normal ? governing_ : nullptr;
+  issue(RegisterTransfer{.type = type_, .distribution = distribution, .address = address, .reg = &value, .mask = mask},
+        origin_);
   return value;
 }
 

@@ -39,7 +39,7 @@ uint64_t negated(ElementType type, uint64_t scalar) {
 
 uint64_t pad_bits(ElementType type, ::pto::PadValue pad) {
   using ::pto::PadValue;
-  if (pad >= PadValue::CustomBase) return static_cast<uint32_t>(pad) & all_bits(type);
+  if (isCustomPadValue(pad)) return getCustomPadBits(pad) & all_bits(type);
   if (pad != PadValue::Max && pad != PadValue::Min) return 0;
   const bool highest = pad == PadValue::Max;
   if (is_floating(type)) return encode(type, std::numeric_limits<double>::infinity() * (highest ? 1 : -1));

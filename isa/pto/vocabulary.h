@@ -67,5 +67,14 @@ constexpr PadValue PadValueCustom(T value) {
   return static_cast<PadValue>(static_cast<uint64_t>(PadValue::CustomBase) | __builtin_bit_cast(Bits, value));
 }
 constexpr PadValue PadValueCustom16(uint16_t bits) { return PadValueCustom(bits); }
+constexpr bool isCustomPadValue(PadValue pad) { return pad >= PadValue::CustomBase; }
+constexpr uint32_t getCustomPadBits(PadValue pad) { return static_cast<uint32_t>(pad); }
+
+// The pattern keeps one element in this many.
+template <MaskPattern Pattern>
+constexpr int GetTimesByMask() {
+  if (Pattern == MaskPattern::P1111) return 1;
+  return Pattern <= MaskPattern::P1010 ? 2 : 4;
+}
 
 }  // namespace pto

@@ -52,7 +52,8 @@ TEST_CASE("The tile operation follows five strided dimensions and leaves the gap
                                get_imm(scratch.tile.offset), bench.chip().generation == aivsim::isa::Generation::a2);
       },
       input, output, scratch);
-  CHECK(bench.finding_text() == "");
+  INFO(bench.finding_text());
+  CHECK(bench.findings().empty());
   CHECK((output.values() == expected));
 }
 
@@ -62,7 +63,8 @@ TEST_CASE("logical_not is true for the two zeros of float16 alone") {
   auto* y = bench.global<uint8_t>(1 << 16);
   for (uint32_t i = 0; i < 1 << 16; ++i) x[i] = i;
   kLogicalNot.launch({ElementType::float16, {2, 2, 2, 2, 2, 2, 1024, 1}}, x, y);
-  CHECK(bench.finding_text() == "");
+  INFO(bench.finding_text());
+  CHECK(bench.findings().empty());
   CHECK(std::count(y, y + (1 << 16), 0) == (1 << 16) - 2);
   CHECK((y[0] == 1 && y[0x8000] == 1));
 }
@@ -78,11 +80,15 @@ TEMPLATE_TEST_CASE("logical_not is right and clean under any tiling", "", float,
                           bench.draw(1, 2)};
     auto* x = bench.global<TestType>(elements);
     auto* y = bench.global<uint8_t>(elements);
-    std::vector<uint8_t> expected;
-    for (int i = 0; i < elements; ++i) expected.push_back(static_cast<float>(x[i] = bench.draw(-1, 1)) == 0 ? 1 : 0);
+    std::vector<uint8_t> expected(elements);
+    for (int i = 0; i < elements; ++i) {
+      x[i] = bench.draw(-1, 1);
+      expected[i] = static_cast<float>(x[i]) == 0 ? 1 : 0;
+    }
     kLogicalNot.launch(request, x, y);
     INFO(elements << " elements in tiles of " << *request.tile_bytes << " bytes");
-    REQUIRE(bench.finding_text() == "");
+    INFO(bench.finding_text());
+    REQUIRE(bench.findings().empty());
     REQUIRE(std::equal(expected.begin(), expected.end(), y));
   }
 }

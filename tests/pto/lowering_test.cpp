@@ -95,6 +95,18 @@ TEST_CASE("On the A2, the lanes that a compare reads past its row are no hazard"
   CHECK(bench.finding_kinds().empty());
 }
 
+TEST_CASE("On the 950, the lanes that a register loads past its row are no hazard") {
+  Bench bench("950PR");
+  bench.run([] {
+    Matrix<float, 4, 8> src(4, 8), dst(4, 8);
+    TASSIGN(src, 0);
+    TASSIGN(dst, 4 * 8 * sizeof(float));
+    TEXPANDS(src, 2);
+    TRECIP(dst, src);
+  });
+  CHECK(bench.finding_kinds().empty());
+}
+
 TEST_CASE("A mask may have more valid rows than its type") {
   Bench bench(GENERATE("910B1", "950PR"));
   bench.run([] {

@@ -23,7 +23,8 @@ void log(LogLevel level, const char* file, int line, const char* format, ...);
 
 #define KERNEL_CHECK_FALSE(condition, status, ...) \
   {                                                \
-    if (!(condition)) {                            \
+    if (condition) {                               \
+    } else {                                       \
       KERNEL_LOG_ERROR(__VA_ARGS__);               \
       return status;                               \
     }                                              \
