@@ -5,8 +5,10 @@
 namespace aivsim::test {
 
 Bench::Bench(const std::string& chip_name, const std::vector<config::ChipSetting>& settings,
-             const runtime::DeviceOptions& options)
-    : chip_(config::load_chip(chip_name, settings)), device_(chip_, options, findings_, {this}) {}
+             const runtime::DeviceOptions& options, events::Listener* also)
+    : chip_(config::load_chip(chip_name, settings)),
+      device_(chip_, options, findings_,
+              also != nullptr ? std::vector<Listener*>{this, also} : std::vector<Listener*>{this}) {}
 
 std::string Bench::finding_kinds() const {
   std::string text;

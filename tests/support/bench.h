@@ -14,7 +14,7 @@ namespace aivsim::test {
 class Bench : private events::Listener {
  public:
   explicit Bench(const std::string& chip_name, const std::vector<config::ChipSetting>& settings = {},
-                 const runtime::DeviceOptions& options = {});
+                 const runtime::DeviceOptions& options = {}, events::Listener* also = nullptr);
 
   // Global memory, freed with the bench.
   template <typename T>
@@ -32,6 +32,7 @@ class Bench : private events::Listener {
 
   const config::Chip& chip() const { return chip_; }
   const std::vector<events::Finding>& findings() const { return findings_.all(); }
+  void forget_findings() { findings_ = {}; }
   // "error race, warning mask"; empty if clean.
   std::string finding_kinds() const;
   // For INFO(): every message with its lines.
