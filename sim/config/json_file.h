@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "isa/core/element_type.h"
+#include "sim/config/input_error.h"
 
 namespace aivsim::config {
 
@@ -70,6 +71,15 @@ class JsonValue {
   std::string place() const;
   // Throws "PLACE: CAUSE".
   [[noreturn]] void fail(std::string_view cause) const;
+  // Returns action(), but puts this place before the message of any InputError that it throws.
+  template <typename Action>
+  auto blame(Action action) const {
+    try {
+      return action();
+    } catch (const InputError& error) {
+      fail(error.what());
+    }
+  }
 
   // The whole text that the value was read from, and the part of it that spells the value.
   std::string_view document() const;

@@ -1,0 +1,150 @@
+#include "sim/jobs/job.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "sim/config/input_error.h"
+#include "sim/config/names.h"
+
+namespace aivsim::jobs {
+namespace {
+
+using config::JsonValue;
+using Names = std::vector<std::string>;
+
+struct Form {
+  Names keys;
+  Work (*read_work)(const JsonValue& job, const config::Chip& chip);
+};
+
+bool is_msprof_case(const JsonValue& job) { return job.find("test_cases") || job.find("kernel_name"); }
+
+Form form_of(const JsonValue& job) {
+  Form form{{"dtype", "shape", "input", "seed", "tile_bytes", "buffers"}, read_builtin_work};
+  if (is_msprof_case(job)) {
+    form = {{"kernel_name", "kernel_path", "blockdim", "mode", "device_id", "magic", "tiling_key", "test_cases"},
+            read_msprof_work};
+  } else if (const auto kernel = job.find("kernel"); kernel ? kernel->is_object() : job.find("args").has_value()) {
+    form = {{"args", "tiling_key"}, read_user_work};
+  }
+  form.keys.insert(form.keys.begin(), {"chip", "kernel"});
+  form.keys.insert(form.keys.end(),
+                   {"blocks", "expect", "sweep", "auto_sync", "time_limit_s", "suppress", "format", "$schema"});
+  return form;
+}
+
+// Whether `key` is the job's rather than the chip's. If it is neither, the error is put at `value`.
+bool is_job_key(const std::string& key, const Names& job_keys, const JsonValue& value) {
+  const std::string first = key.substr(0, key.find('.'));
+  if (config::find_name(first, job_keys)) return true;
+  Names keys = config::chip_keys();
+  if (config::same_name(first, "costs") || config::find_name(key, keys)) return false;
+  keys.insert(keys.begin(), job_keys.begin(), job_keys.end());
+  const std::string nearest = config::nearest_name(key, keys);
+  value.fail(fmt::format("unknown key {}; {}allowed are the numbers of a chip file, such as ub.bytes, and: {}",
+                         config::in_quotes(key), nearest.empty() ? "" : fmt::format("the nearest is '{}'; ", nearest),
+                         fmt::join(job_keys, ", ")));
+}
+
+// "args.x.shape" becomes "args.0.shape". An argument without a name goes by its kind.
+std::string with_argument_number(const JsonValue& job, const std::string& key) {
+  constexpr std::string_view kPrefix = "args.";
+  const auto arguments = job.find("args");
+  if (!key.starts_with(kPrefix) || !arguments) return key;
+  const size_t end = std::min(key.size(), key.find('.', kPrefix.size()));
+  for (size_t index = 0; index < arguments->array().size(); ++index) {
+    const JsonValue& argument = arguments->array()[index];
+    if (argument.find("name").value_or(argument.at("kind")).string() ==
+        key.substr(kPrefix.size(), end - kPrefix.size())) {
+      return fmt::format("{}{}{}", kPrefix, index, key.substr(end));
+    }
+  }
+  return key;
+}
+
+config::Chip read_chip(const JsonValue& job, const std::optional<std::string>& chosen,
+                       const std::vector<config::ChipSetting>& settings) {
+  if (chosen) return config::load_chip(*chosen, settings);
+  if (!job.find("chip")) {
+    job.fail("the key 'chip' is missing and there is no --chip; " + config::suggest("", config::builtin_chip_names()));
+  }
+  const JsonValue name = job.at("chip");
+  try {
+    return config::load_chip(name.string(), settings, name.file().parent_path());
+  } catch (const config::InputError& error) {
+    constexpr std::string_view kAboutTheName = "chip: ";
+    if (!std::string_view(error.what()).starts_with(kAboutTheName)) throw;
+    name.fail(error.what() + kAboutTheName.size());
+  }
+}
+
+runtime::SessionOptions read_options(const JsonValue& job) {
+  runtime::SessionOptions options = runtime::default_session_options();
+  if (const auto given = job.find("auto_sync")) options.device.auto_sync = given->boolean();
+  if (const auto given = job.find("time_limit_s")) options.device.time_limit_s = given->number(0, 1e9);
+  if (const auto given = job.find("suppress")) {
+    for (const JsonValue& entry : given->array()) {
+      const std::string& text = entry.string();
+      options.policy.suppressions.push_back(entry.blame([&] { return report::Suppression::parse(text); }));
+    }
+  }
+  return options;
+}
+
+std::vector<SweepAxis> read_sweep(const JsonValue& sweep, const Names& job_keys) {
+  std::vector<SweepAxis> axes;
+  uint64_t points = 1;
+  for (const auto& [key, values] : sweep.members()) {
+    is_job_key(key, job_keys, values);
+    if (values.array().empty()) values.fail("needs at least one value");
+    points *= values.array().size();
+    if (points > kMaxSweepPoints) sweep.fail(fmt::format("has more than the limit of {} points", kMaxSweepPoints));
+    axes.push_back({key, values.array()});
+  }
+  return axes;
+}
+
+}  // namespace
+
+report::Report Job::run(const runtime::SessionOptions& session) const {
+  return work(session, [](runtime::Session& /*session*/) {});
+}
+
+report::Report Job::check(const runtime::SessionOptions& session) const {
+  return work(session, [&](runtime::Session& running) {
+    if (expectation) running.set(expectation->compare(Expectation::of(running.launches())));
+  });
+}
+
+Job read_job(JsonValue text, const Overrides& overrides) {
+  if (const auto format = text.find("format"); format && format->number() != 1) {
+    format->fail("this version of aivsim reads only format 1");
+  }
+  const Names job_keys = form_of(text).keys;
+  std::vector<config::ChipSetting> chip_settings;
+  for (const config::ChipSetting& setting : overrides.settings) {
+    const JsonValue value = JsonValue::from_argument(setting.key, setting.value);
+    if (is_job_key(setting.key, job_keys, value)) {
+      text = text.with(with_argument_number(text, setting.key), value);
+    } else {
+      chip_settings.push_back(setting);
+    }
+  }
+
+  const Form form = form_of(text);
+  text.allow_only(form.keys);
+  Job job{read_chip(text, overrides.chip, chip_settings), read_options(text), {}, {}, {}};
+  if (const auto expect = text.find("expect")) job.expectation = Expectation::read(*expect);
+  if (const auto sweep = text.find("sweep")) job.sweep = read_sweep(*sweep, form.keys);
+  job.work = form.read_work(text, job.chip);
+  return job;
+}
+
+bool looks_like_job(const JsonValue& text) {
+  const auto has = [&](const char* key) { return text.find(key).has_value(); };
+  return text.is_object() && std::ranges::any_of(std::array{"kernel", "dtype", "args", "expect"}, has);
+}
+
+}  // namespace aivsim::jobs
