@@ -127,6 +127,7 @@ AddrReg CreateAddrReg(uint16_t index0, uint32_t stride0, uint16_t index1 = 0, ui
       static_cast<uint32_t>((index0 * stride0 + index1 * stride1 + index2 * stride2 + index3 * stride3) * sizeof(T))};
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): Name is a template
 #define AIVSIM_LOADS(Name)                                                                                            \
   template <typename T = DefaultType, LoadDist Dist = LoadDist::DIST_NORM, aivsim::reg::Register R>                   \
   void Name(R& dst, T* source, AddrReg offset = {}, AIVSIM_CALLER) {                                                  \
@@ -218,6 +219,7 @@ AddrReg CreateAddrReg(uint16_t index0, uint32_t stride0, uint16_t index1 = 0, ui
     Name<T, Dist>(dst, source, AddrReg{}, site);                                                             \
     aivsim::reg::post_update<Post>(dst, step_bytes);                                                         \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 AIVSIM_LOADS(LoadAlign)
 AIVSIM_LOADS(DataCopy)

@@ -70,12 +70,13 @@ namespace AscendC::Reg {
     compute<Mode>(operation<R>(Opcode::opcode), dst, a.reg, b.reg, mask, origin(site, #Name));     \
   }
 
-#define AIVSIM_WITH_SCALAR(Name, opcode, bind)                                                                         \
-  template <typename T = DefaultType, aivsim::reg::Scalar S, MaskMergeMode Mode = MaskMergeMode::ZEROING,              \
-            aivsim::reg::Register R>                                                                                   \
-  void Name(R& dst, const R& source, S scalar, const MaskReg& mask, AIVSIM_CALLER) {                                   \
-    using namespace aivsim::reg;                                                                                       \
-    compute<Mode>(bind<R>(operation<R>(Opcode::opcode), scalar), dst, source.reg, nullptr, mask, origin(site, #Name)); \
+#define AIVSIM_WITH_SCALAR(Name, opcode, bind)                                                                \
+  template <typename T = DefaultType, aivsim::reg::Scalar S, MaskMergeMode Mode = MaskMergeMode::ZEROING,     \
+            aivsim::reg::Register R>                                                                          \
+  void Name(R& dst, const R& source, S scalar, const MaskReg& mask, AIVSIM_CALLER) {                          \
+    using namespace aivsim::reg;                                                                              \
+    compute<Mode>(aivsim::reg::bind<R>(operation<R>(Opcode::opcode), scalar), dst, source.reg, nullptr, mask, \
+                  origin(site, #Name));                                                                       \
   }
 
 #define AIVSIM_SHIFT(Name, opcode)                                                                               \

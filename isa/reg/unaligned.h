@@ -53,6 +53,7 @@ namespace AscendC::Reg {
         origin(site, #Name));                                                                                         \
   }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): Name is a template
 #define AIVSIM_LOADS(Name)                                                                                       \
   template <typename T = DefaultType, aivsim::reg::Register R>                                                   \
   void Name(R& dst, UnalignReg& carry, T* source, AddrReg offset = {}, uint32_t /*unused*/ = 0, AIVSIM_CALLER) { \
@@ -110,6 +111,7 @@ namespace AscendC::Reg {
     Name<T>(dst, carry, AddrReg{}, site);                                            \
     if (Post == PostLiteral::POST_MODE_UPDATE) dst += step;                          \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define AIVSIM_GATHER(Name)                                                                                   \
   template <typename Result = DefaultType, typename T, typename Index = DefaultType, aivsim::reg::Register R, \

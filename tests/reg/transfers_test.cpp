@@ -98,16 +98,17 @@ TEST_CASE_METHOD(Registers, "two-register transfers separate and rejoin alternat
 }
 
 TEST_CASE_METHOD(Registers, "post-update and address registers walk through memory") {
-  CHECK(run<int32_t>(counting<int32_t>(), 256, [](int32_t* in, int32_t* out) {
-          RegTensor<int32_t> value;
-          uint32_t remaining = 200;
-          for (uint16_t row = 0; row < 2; ++row) {
-            for (uint16_t column = 0; column < 2; ++column) {
-              LoadAlign(value, in, CreateAddrReg<int32_t>(row, 128, column, 64));
-              StoreAlign<int32_t, kUpdate>(out, value, 64, UpdateMask<int32_t>(remaining));
-            }
-          }
-        }) == leading<int32_t>(200, 256));
+  const auto walk = [](int32_t* in, int32_t* out) {
+    RegTensor<int32_t> value;
+    uint32_t remaining = 200;
+    for (uint16_t row = 0; row < 2; ++row) {
+      for (uint16_t column = 0; column < 2; ++column) {
+        LoadAlign(value, in, CreateAddrReg<int32_t>(row, 128, column, 64));
+        StoreAlign<int32_t, kUpdate>(out, value, 64, UpdateMask<int32_t>(remaining));
+      }
+    }
+  };
+  CHECK(run<int32_t>(counting<int32_t>(), 256, walk) == leading<int32_t>(200, 256));
 }
 
 TEST_CASE_METHOD(Registers, "a block-strided load takes whole blocks and zeroes those without an enabled lane") {
@@ -120,19 +121,21 @@ TEST_CASE_METHOD(Registers, "a block-strided load takes whole blocks and zeroes 
 }
 
 TEST_CASE_METHOD(Registers, "unaligned transfers start and end at any element") {
-  CHECK(run<int16_t>(counting<int16_t>(), 200, [](int16_t* in, int16_t* out) {
-          RegTensor<int16_t> value;
-          UnalignRegForLoad loads;
-          UnalignRegForStore stores;
-          in += 5;
-          out += 3;
-          LoadUnAlignPre(loads, in);
-          for (uint16_t trip = 0; trip < 2; ++trip) {
-            LoadUnAlign(value, loads, in, 77);
-            StoreUnAlign(out, value, stores, 77);
-          }
-          StoreUnAlignPost(out, stores, 0);
-        }) == expected<int16_t>(200, [](size_t i) { return i >= 3 && i < 157 ? i + 2 : untouched<int16_t>(); }));
+  const auto shift = [](int16_t* in, int16_t* out) {
+    RegTensor<int16_t> value;
+    UnalignRegForLoad loads;
+    UnalignRegForStore stores;
+    in += 5;
+    out += 3;
+    LoadUnAlignPre(loads, in);
+    for (uint16_t trip = 0; trip < 2; ++trip) {
+      LoadUnAlign(value, loads, in, 77);
+      StoreUnAlign(out, value, stores, 77);
+    }
+    StoreUnAlignPost(out, stores, 0);
+  };
+  CHECK(run<int16_t>(counting<int16_t>(), 200, shift) ==
+        expected<int16_t>(200, [](size_t i) { return i >= 3 && i < 157 ? i + 2 : untouched<int16_t>(); }));
 }
 
 TEST_CASE_METHOD(Registers, "an unaligned store that is never flushed is reported") {
