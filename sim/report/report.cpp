@@ -57,6 +57,7 @@ Json launch_json(const Launch& launch) {
     json["bound"] = launch.bound;
     json["bound_reason"] = launch.bound_reason;
   }
+  json["assumed"] = launch.assumed;
   json["pipes"] = pipes_json(launch.pipes, launch.cycles);
   json["memory"]["l2_hit_bytes"] = launch.traffic.l2_hit_bytes;
   json["memory"]["hbm_read_bytes"] = launch.traffic.hbm_read_bytes;

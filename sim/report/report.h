@@ -50,6 +50,7 @@ struct Launch {
   Pipes pipes{};                   // rounded means over the cores used
   std::vector<CoreFigures> cores;  // kept for the first kLaunchesInDetail launches
   events::MemoryTraffic traffic;
+  std::vector<std::string> assumed;  // the keys of the unmeasured chip numbers that its time depends on
   // What limits it: a pipe's name, "HBM", "L2", "latency" or "AI CPU"; and a phrase that gives the evidence.
   std::string bound, bound_reason;
 };

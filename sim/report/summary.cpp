@@ -6,12 +6,14 @@
 #include <cstring>
 #include <fstream>
 #include <map>
+#include <set>
 
 namespace aivsim::report {
 namespace {
 
 constexpr size_t kFindingsShown = 20;
 constexpr size_t kKernelsShown = 8;
+constexpr size_t kAssumptionsShown = 3;
 constexpr size_t kSourceColumns = 200;
 
 std::string counted(uint64_t count, std::string_view one, std::string_view plural_ending = "s") {
@@ -129,7 +131,9 @@ std::string kernel_rows(const Report& report) {
       total.pipes[pipe].busy_cycles += launch.pipes[pipe].busy_cycles;
     }
   }
-  std::ranges::stable_sort(totals, std::greater(), &Total::cycles);
+  std::ranges::sort(totals, [](const Total& a, const Total& b) {
+    return std::tie(b.cycles, a.longest) < std::tie(a.cycles, b.longest);
+  });
 
   std::string text = row("time", fmt::format("{} = {:.2f} us; {:.2f} us with the {}", counted(report.cycles(), "cycle"),
                                              static_cast<double>(report.cycles()) / report.clock_mhz, report.task_us(),
@@ -144,6 +148,16 @@ std::string kernel_rows(const Report& report) {
   }
   if (totals.size() > kKernelsShown) text += row("", "and " + counted(totals.size() - kKernelsShown, "more kernel"));
   return text;
+}
+
+std::string assumed_row(const Report& report) {
+  std::set<std::string_view> keys;
+  for (const Launch& launch : report.launches) keys.insert(launch.assumed.begin(), launch.assumed.end());
+  if (keys.empty()) return "";
+  const size_t shown = std::min(keys.size(), kAssumptionsShown);
+  return row("assumed", fmt::format("the time rests on unmeasured chip numbers: {}{}",
+                                    fmt::join(keys.begin(), std::next(keys.begin(), shown), ", "),
+                                    keys.size() > shown ? fmt::format(" and {} more", keys.size() - shown) : ""));
 }
 
 std::string mismatch_row(const ValueCheck& check) {
@@ -167,10 +181,14 @@ std::string expectation_row(const CycleCheck& check) {
 
 std::string findings_text(const Report& report) {
   // Errors first, so that warnings never crowd them out.
-  std::vector<events::Finding> findings = report.findings;
-  std::ranges::stable_sort(findings, std::greater(), &events::Finding::severity);
+  const std::vector<events::Finding>& findings = report.findings;
   std::string text;
-  for (size_t i = 0; i < std::min(findings.size(), kFindingsShown); ++i) text += diagnostic(findings[i]) + '\n';
+  size_t shown = 0;
+  for (const isa::Severity severity : {isa::Severity::error, isa::Severity::warning}) {
+    for (const events::Finding& finding : findings) {
+      if (finding.severity == severity && shown++ < kFindingsShown) text += diagnostic(finding) + '\n';
+    }
+  }
   if (findings.size() > kFindingsShown) {
     text += fmt::format("The report has {}.\n\n", counted(findings.size() - kFindingsShown, "more finding"));
   }
@@ -181,6 +199,7 @@ std::string summary_text(const Report& report, const std::filesystem::path& fold
   std::string text = verdict(report);
   if (report.launches.size() == 1) text += launch_rows(report.launches[0], report.clock_mhz);
   if (report.launches.size() > 1) text += kernel_rows(report);
+  text += assumed_row(report);
   for (const ValueCheck& check : report.values) {
     if (!check.passed) text += mismatch_row(check);
   }

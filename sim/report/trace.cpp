@@ -38,7 +38,8 @@ bool orders_all_pipes(const events::Executed& event) {
 
 // The scalar unit's bookkeeping and the other pipes' waits outnumber the work many times, and arrows show the waits.
 bool is_shown_by_default(const events::Executed& event) {
-  if (event.activity == Activity::work) return event.pipe != isa::Pipe::s || event.bytes != 0;
+  const bool starts_block = event.instructions == 0;
+  if (event.activity == Activity::work) return event.pipe != isa::Pipe::s || event.bytes != 0 || starts_block;
   const bool waits = event.activity == Activity::acquire || event.activity == Activity::barrier;
   return waits && event.pipe == isa::Pipe::s && event.end > event.start;
 }
@@ -168,7 +169,7 @@ void Trace::add_work(const events::Executed& event, Pipe& pipe) {
   begin(slice, pipe.work, event.start, event.end);
   label(slice, event.name, event.origin);
   if (event.bytes != 0) slice.add(numbers_.bytes, event.bytes);
-  if (event.instructions != 1) slice.add(numbers_.instructions, event.instructions);
+  if (event.instructions > 1) slice.add(numbers_.instructions, event.instructions);
   if (event.bank_conflict_cycles != 0) slice.add(numbers_.bank_conflict, event.bank_conflict_cycles);
   if (event.contention_cycles != 0) slice.add(numbers_.contention, event.contention_cycles);
   const uint32_t own = isa::index(event.pipe);

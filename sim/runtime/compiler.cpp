@@ -44,6 +44,7 @@ CompileRequest request_for(const Build& build) {
     throw config::InputError("-c, -S, -E, -lib and -o are options of 'aivsim cc' only");
   }
   std::vector<CompileRequest::Input> sources;
+  sources.reserve(build.sources.size() + 1);
   for (const fs::path& source : build.sources) {
     sources.push_back({source, language_of(source) == Language::cpp ? Language::cpp : Language::asc});
   }

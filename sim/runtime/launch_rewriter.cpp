@@ -119,7 +119,7 @@ class Rewriter {
   }
 
   std::string text() {
-    std::ranges::stable_sort(edits_, {}, &Edit::begin);
+    std::ranges::sort(edits_, {}, [](const Edit& edit) { return std::pair(edit.begin, edit.end); });
     std::string result;
     size_t done = 0;
     for (const Edit& edit : edits_) {

@@ -159,15 +159,17 @@ TEST_CASE("the summary gives verdict, time, utilisation, bound and files, and st
   report.clock_mhz = 2000;
   report.files = {"report.json"};
   report.launches = {figures_of({work(Pipe::v, 0, 3000)}, {4000, 1, true, {}})};
+  report.launches[0].assumed = {"a", "b", "c", "d", "e"};
   const std::string one = summary_text(report, "out");
-  for (const char* part : {"PASSED on plain", "4,000 cycles = 2.00 us; 3.00 us", "V 75%", "bound   V", "in out/"}) {
+  for (const char* part :
+       {"PASSED on plain", "4,000 cycles = 2.00 us; 3.00 us", "V 75%", "bound   V", "a, b, c and 2 more", "in out/"}) {
     INFO(one);
     CHECK(contains(one, part));
   }
   for (int i = 0; i < 1000; ++i) report.launches.emplace_back(report.launches[0]).kernel = std::to_string(i % 50);
   const std::string many = summary_text(report, "out");
   CHECK(contains(many, "1,001 launches"));
-  CHECK(std::ranges::count(many, '\n') <= 12);
+  CHECK(std::ranges::count(many, '\n') <= 13);
 }
 
 TEST_CASE("a suppression matches by kind, by whole path components and by either side's line") {
