@@ -9,8 +9,40 @@ namespace aivsim::checks {
 using semantics::AccessKind;
 using semantics::Range;
 
-void FunctionAccesses::add_barrier(const isa::MemoryBarrier& barrier) {
-  if (barrier.after_stores && barrier.holds_loads) barriers_.push_back(transfers_.size());
+namespace {
+
+constexpr size_t kMostStreams = 32;
+
+void report(const FunctionAccesses::Transfer& first, const FunctionAccesses::Transfer& second, Range bytes,
+            const char* excuse, const events::Place& place, events::Findings& findings) {
+  events::Place earlier = place, later = place;
+  earlier.origin = first.origin;
+  later.origin = second.origin;
+  findings.add(
+      events::FindingKind::race, excuse == nullptr ? events::Severity::error : events::Severity::warning,
+      {earlier, later}, [&] {
+        const bool first_reads = first.kind == AccessKind::read, second_reads = second.kind == AccessKind::read;
+        return events::Explanation{
+            fmt::format(
+                "{0} after {1} in one vector function: {2} {0}s {3}, and nothing makes it wait for the {1} by {4}{5}",
+                second_reads ? "read" : "write", first_reads ? "read" : "write", second.origin.call,
+                describe_bytes(bytes, nullptr), first.origin.call,
+                excuse != nullptr ? fmt::format(" (though {})", excuse) : ""),
+            fmt::format("put LocalMemBar<MemType::VEC_{}, MemType::VEC_{}>() between lines {} and {}",
+                        first_reads ? "LOAD" : "STORE", second_reads ? "LOAD" : "STORE", first.origin.line,
+                        second.origin.line)};
+      });
+}
+
+}  // namespace
+
+void FunctionAccesses::pass(const isa::MemoryBarrier& barrier, size_t next) {
+  if (barrier.after_loads && barrier.holds_stores) after_load_store_ = next;
+  if (barrier.after_stores && barrier.holds_stores) after_store_store_ = next;
+  if (!barrier.after_stores || !barrier.holds_loads) return;
+  after_store_load_ = next;
+  first_unfenced_joined_ = joined_.size();
+  unfenced_stores_ = {};
 }
 
 void FunctionAccesses::trim(std::span<const uint16_t> needed_bytes) {
@@ -21,23 +53,20 @@ void FunctionAccesses::trim(std::span<const uint16_t> needed_bytes) {
   }
 }
 
-const FunctionAccesses::Summary& FunctionAccesses::summarise(uint32_t window, const events::Place& place,
+const FunctionAccesses::Summary& FunctionAccesses::summarise(const Engine& engine, const events::Place& place,
                                                              events::Findings& findings) {
   auto barrier = barriers_.begin();
   for (size_t i = 0; i < transfers_.size(); ++i) {
-    for (; barrier != barriers_.end() && *barrier == i; ++barrier) {
-      first_unfenced_transfer_ = i;
-      first_unfenced_joined_ = joined_.size();
-      unfenced_stores_ = {};
-    }
+    for (; barrier != barriers_.end() && barrier->first == i; ++barrier) pass(barrier->second, i);
     const Transfer& transfer = transfers_[i];
     if (transfer.region.run == 0) continue;
     const Range hull = transfer.region.hull();
     if (transfer.kind != AccessKind::read) {
+      if (transfer.step != 0 && meets_a_stream(hull)) check_store(i, engine, place, findings);
       unfenced_stores_ = {unfenced_stores_.end != 0 ? std::min(unfenced_stores_.begin, hull.begin) : hull.begin,
                           std::max(unfenced_stores_.end, hull.end)};
     } else if (transfer.step != 0 && hull.overlaps(unfenced_stores_)) {
-      check_load(i, window, place, findings);
+      check_load(i, engine.window, place, findings);
     }
     join(transfer);
   }
@@ -50,7 +79,6 @@ const FunctionAccesses::Summary& FunctionAccesses::summarise(uint32_t window, co
 
 // A loop's transfers take turns, so each looks for its own stream among the last few.
 void FunctionAccesses::join(const Transfer& transfer) {
-  constexpr size_t kMostStreams = 32;
   constexpr uint64_t kLongestGuessedStride = 2048;
   const size_t oldest = std::max(first_unfenced_joined_, joined_.size() - std::min(joined_.size(), kMostStreams));
   for (size_t i = joined_.size(); i-- > oldest;) {
@@ -78,28 +106,37 @@ void FunctionAccesses::check_load(size_t index, uint32_t window, const events::P
                ? first_overlap(store.region, load.region)
                : std::nullopt;
   };
-  const auto report = [&](const Transfer& store, Range bytes, bool near) {
-    events::Place earlier = place, later = place;
-    earlier.origin = store.origin;
-    later.origin = load.origin;
-    findings.add(events::FindingKind::race, near ? events::Severity::error : events::Severity::warning,
-                 {earlier, later}, [&] {
-                   return events::Explanation{
-                       fmt::format("read after write in one vector function: {} reads {}, and nothing makes it wait "
-                                   "for the store by {}{}",
-                                   load.origin.call, describe_bytes(bytes, nullptr), store.origin.call,
-                                   near ? "" : " (though that is normally far enough back to have ended)"),
-                       fmt::format("put LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>() between lines {} and {}",
-                                   store.origin.line, load.origin.line)};
-                 });
-  };
   for (size_t stream = first_unfenced_joined_; stream < joined_.size(); ++stream) {
     const std::optional<Range> shared = shared_with(joined_[stream]);
     if (!shared) continue;
-    for (size_t i = index; i-- > first_unfenced_transfer_ && transfers_[i].step + window > load.step;) {
-      if (const std::optional<Range> near = shared_with(transfers_[i])) return report(transfers_[i], *near, true);
+    for (size_t i = index; i-- > after_store_load_ && transfers_[i].step + window > load.step;) {
+      if (const std::optional<Range> near = shared_with(transfers_[i]))
+        return report(transfers_[i], load, *near, nullptr, place, findings);
     }
-    return report(joined_[stream], *shared, false);
+    return report(joined_[stream], load, *shared, "that is normally far enough back to have ended", place, findings);
+  }
+}
+
+bool FunctionAccesses::meets_a_stream(Range hull) const {
+  for (size_t i = joined_.size() - std::min(joined_.size(), kMostStreams); i < joined_.size(); ++i) {
+    if (joined_[i].region.hull().overlaps(hull)) return true;
+  }
+  return false;
+}
+
+// The latest access to the same bytes decides: the earlier ones were checked against that.
+void FunctionAccesses::check_store(size_t index, const Engine& engine, const events::Place& place,
+                                   events::Findings& findings) const {
+  const Transfer& store = transfers_[index];
+  for (size_t i = index; i-- > 0 && transfers_[i].step + engine.window > store.step;) {
+    const Transfer& earlier = transfers_[i];
+    const std::optional<Range> shared = earlier.region.run > 0 && earlier.step != store.step
+                                            ? first_overlap(earlier.region, store.region)
+                                            : std::nullopt;
+    if (!shared) continue;
+    const bool fenced = i < (earlier.kind == AccessKind::read ? after_load_store_ : after_store_store_);
+    if (fenced || earlier.step == 0 || earlier.reg == store.reg || engine.depends(store.step, earlier.step)) return;
+    return report(earlier, store, *shared, "a store seldom passes an earlier access", place, findings);
   }
 }
 
@@ -107,7 +144,7 @@ void FunctionAccesses::clear() {
   transfers_.clear();
   barriers_.clear();
   joined_.clear();
-  first_unfenced_transfer_ = first_unfenced_joined_ = 0;
+  after_store_load_ = after_load_store_ = after_store_store_ = first_unfenced_joined_ = 0;
   unfenced_stores_ = {};
   summary_.accesses.clear();
   summary_.origins.clear();

@@ -44,6 +44,7 @@ void FrontEnd::begin_block(uint32_t block) {
   any_held_ = false;
   function_.clear();
   function_depth_ = 0;
+  function_out_of_turn_.reset();
   last_origin_ = {request.site, "launch", isa::AutoSync::excluded};
   fiber_.start([this] { run_block(); });
 }
@@ -103,6 +104,12 @@ void FrontEnd::run_block() {
 void FrontEnd::end_block() {
   if (!function_.empty()) end_function();
   if (!any_held_) sync_rules_.end_block();
+  // Registers are the kernel's variables, so their values could not be put off. Said last, because the usual cause is a
+  // missing set, and the deadlock tells that better.
+  if (function_out_of_turn_ && !any_held_) {
+    refuse(*function_out_of_turn_,
+           "a vector function follows a wait whose set comes later in the program; aivsim needs the set first");
+  }
   report_modes_left();
   environment_.cache_lines.end_block(core_, true);
   races_.end_segment(environment_.cross_core, core_, context_.block);

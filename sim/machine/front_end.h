@@ -151,6 +151,7 @@ class FrontEnd {
   VectorFunction function_;
   isa::Origin function_origin_;
   uint32_t function_depth_ = 0;
+  std::optional<isa::Origin> function_out_of_turn_;
 };
 
 inline events::Place FrontEnd::begin_instruction(const isa::Origin& origin, isa::Pipe pipe) {

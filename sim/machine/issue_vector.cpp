@@ -229,11 +229,10 @@ void FrontEnd::end_function() {
   if (held_[index(Pipe::v)].empty()) {
     check_races({place, summary.accesses, summary.origins}, false);
   } else {
-    // Registers are the kernel's variables, so their values cannot be put off. If the set never comes, this is a
-    // deadlock.
-    hold(Pipe::v, [this, place](bool) -> bool {
-      refuse(place.origin,
-             "a vector function follows a wait whose set comes later in the program; aivsim needs the set first");
+    hold(Pipe::v, [this, place, summary](bool) {
+      function_out_of_turn_ = place.origin;
+      check_races({place, summary.accesses, summary.origins}, true);
+      return true;
     });
   }
   add_vector_ticket("vector_function", place, function_.time(), written_bytes(summary.accesses));

@@ -173,7 +173,20 @@ void VectorFunction::trim_loads() {
 
 const checks::FunctionAccesses::Summary& VectorFunction::summarise(const events::Place& place) {
   if (has_partial_mask_) trim_loads();
-  return accesses_.summarise(environment_.chip.vector.queue_entries, place, environment_.findings);
+  const auto depends = [this](StepNumber step, StepNumber earlier) { return this->depends(step, earlier); };
+  return accesses_.summarise({kWindowSteps, depends}, place, environment_.findings);
+}
+
+// The two are less than a window apart.
+bool VectorFunction::depends(StepNumber step, StepNumber earlier) const {
+  uint64_t needed = uint64_t{1} << (step - earlier);
+  while (needed > 1) {
+    const uint32_t latest = std::bit_width(needed) - 1;
+    needed ^= uint64_t{1} << latest;
+    for (const StepNumber source : program_[earlier + latest - 1].sources)
+      needed |= source >= earlier ? uint64_t{1} << (source - earlier) : 0;
+  }
+  return needed != 0;
 }
 
 void VectorFunction::clear() {

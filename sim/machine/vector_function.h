@@ -32,6 +32,8 @@ class VectorFunction {
 
  private:
   static constexpr size_t kMostSteps = 1 << 18;
+  // About what the engine's queues hold.
+  static constexpr uint32_t kWindowSteps = 64;
 
   struct Loop {
     isa::MemoryVector instruction;
@@ -49,6 +51,7 @@ class VectorFunction {
   uint64_t append(const timing::Step& step, const LaneFlow& flow);
   void expand_lone_loop();
   void trim_loads();
+  bool depends(timing::StepNumber step, timing::StepNumber earlier) const;
 
   Environment& environment_;
   timing::Banks banks_;

@@ -234,6 +234,26 @@ TEST_CASE("a load after a store in one vector function needs a memory barrier") 
   if (!repaired) CHECK(bench.findings().at(0).count == 4);
 }
 
+TEST_CASE("a store in a vector function may pass a load or store that it does not depend on") {
+  FAULTY_THEN_REPAIRED;
+  Bench bench("950PR");
+  const bool after_load = GENERATE(true, false);
+  bench.run([&] {
+    auto* place = reinterpret_cast<float*>(ub(0).GetPhyAddr());
+    __VEC_SCOPE__ {
+      Reg::RegTensor<float> first, second;
+      const Reg::MaskReg all = Reg::CreateMask<float>();
+      Reg::Duplicate(first, 1.F), Reg::Duplicate(second, 2.F);
+      after_load ? Reg::LoadAlign(first, place) : Reg::StoreAlign(place, first, all);
+      if (repaired && after_load) Reg::Adds(second, first, 1.F, all);
+      if (repaired && !after_load) Reg::LocalMemBar<Reg::MemType::VEC_STORE, Reg::MemType::VEC_STORE>();
+      Reg::StoreAlign(place, second, all);
+    }
+  });
+  expect(bench, repaired ? "" : "warning race",
+         {after_load ? "VEC_LOAD, MemType::VEC_STORE" : "VEC_STORE, MemType::VEC_STORE"});
+}
+
 TEST_CASE("a tile past the end of UB is an error, even one without elements") {
   FAULTY_THEN_REPAIRED;
   Bench bench("910B1");

@@ -311,7 +311,9 @@ TEST_CASE("a built-in kernel without one flag, barrier or lock is reported, unle
         ++(bench.findings().empty() ? redundant : reported);
         if (has(bench, FindingKind::flag) || has(bench, FindingKind::deadlock)) continue;
         CAPTURE(chip, kernel->name, name(type), *mutant.begin());
-        REQUIRE(judge(recording.steps(), bench.chip().generation).races.empty() == bench.findings().empty());
+        const Verdict verdict = judge(recording.steps(), bench.chip().generation);
+        REQUIRE(!verdict.hangs);
+        REQUIRE(verdict.races.empty() == bench.findings().empty());
       }
     }
   }
