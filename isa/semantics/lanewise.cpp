@@ -166,6 +166,19 @@ void apply_staged(const isa::Operation& operation, const Modes& modes, void* dst
   });
 }
 
+// The A2's 16-bit axpy rounds its product before it adds.
+void multiply_then_add(const isa::Operation& operation, const Modes& modes, void* dst, const void* a, size_t lanes) {
+  isa::Operation multiply = operation;
+  multiply.opcode = Opcode::mul;
+  Chunk products;
+  for_each_chunk(lanes, [&](size_t lane, size_t count) {
+    const size_t offset = lane * bytes(operation.type);
+    apply_staged(multiply, modes, products.bytes, advance(a, offset), nullptr, count);
+    apply_staged({Opcode::add, operation.type}, modes, advance(dst, offset), advance(dst, offset), products.bytes,
+                 count);
+  });
+}
+
 }  // namespace
 
 bool has_rule(const isa::Operation& operation) {
@@ -200,6 +213,10 @@ void apply(const isa::Operation& operation, const Modes& modes, void* dst, const
     case Opcode::sequence: return sequence(operation, modes, dst, 0, lanes);
     case Opcode::convert: return convert(operation, modes, dst, a, lanes);
     default: break;
+  }
+  if (operation.opcode == Opcode::mul_add && operation.scalar_slot == ScalarSlot::b &&
+      operation.result == ElementType::float16 && modes.generation == isa::Generation::a2) {
+    return multiply_then_add(operation, modes, dst, a, lanes);
   }
   const Rule& rule = kRules.find(operation.opcode, operation.type);
   if (rule.view == View::as_float || operation.scalar_slot != ScalarSlot::none ||

@@ -221,6 +221,20 @@ TEST_CASE("the 950 flushes subnormals in its slow units only, and the A2 nowhere
   CHECK(apply_one<float>(divide, k950, kTiny, 1.F) == kTiny);
 }
 
+TEST_CASE("the A2's float16 axpy rounds twice, and the 950's once") {
+  // 3 * 683 = 2049, which float16 holds only as 2048.
+  const Operation axpy{.opcode = Opcode::mul_add,
+                       .type = ElementType::float16,
+                       .scalar_slot = isa::ScalarSlot::b,
+                       .scalar = isa::to_bits(isa::Float16(3))};
+  const isa::Float16 source = 683;
+  for (const auto& [modes, wanted] : {std::pair{kA2, 0.F}, std::pair{k950, 1.F}}) {
+    isa::Float16 sum = -2048;
+    semantics::apply(axpy, modes, &sum, &source, nullptr, 1);
+    CHECK(sum == wanted);
+  }
+}
+
 TEST_CASE("the control register decides saturation, and the dequantising scale multiplies") {
   Modes modes = kA2;
   const Operation to_half{Opcode::convert, ElementType::float32, ElementType::float16};
