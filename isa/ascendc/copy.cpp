@@ -36,7 +36,8 @@ isa::Padding padding_of(const AscendC::DataCopyPadParams& pads, isa::ElementType
   isa::Padding padding{.left_bytes = pad_bytes(pads.leftPadding, type, "leftPadding", origin),
                        .right_bytes = pad_bytes(pads.rightPadding, type, "rightPadding", origin),
                        .value = pads.paddingValue};
-  if (padding.left_bytes + padding.right_bytes == 0) return padding;
+  // Without pads, the rest of the last block repeats the first element, unless the 950 is given a value.
+  if (padding.left_bytes + padding.right_bytes == 0 && (on_a2() || !pads.isPad)) return padding;
   padding.fill = pads.isPad ? isa::PadFill::value : isa::PadFill::pad_register;
   if (pads.isPad && bits(type) == 64 && pads.paddingValue != 0) {
     stop(FindingKind::unsupported, origin, "%s can be padded only with 0", name(type));
@@ -147,7 +148,7 @@ using namespace aivsim::ascendc;
 
 void SetLoopModePara(const LoopModeParams& params, DataCopyMVType type, Site site) {
   const Origin call = origin(site, "SetLoopModePara");
-  require_950(call.call, call);
+  require_950("this call", call);
   loops_of(type) = {
       true,
       {narrow_field(params.loop1Size, kLoopCountBits, "loop1Size", call), params.loop1DstStride, params.loop1SrcStride},
@@ -157,7 +158,7 @@ void SetLoopModePara(const LoopModeParams& params, DataCopyMVType type, Site sit
 
 void ResetLoopModePara(DataCopyMVType type, Site site) {
   const Origin call = origin(site, "ResetLoopModePara");
-  require_950(call.call, call);
+  require_950("this call", call);
   loops_of(type).enabled = false;
 }
 

@@ -29,6 +29,7 @@ struct CoreState {
 
   AscendC::TPipe* pipe;
   uint32_t allocated_end;                                 // of the last buffer that `pipe` gave out
+  uint32_t placed_end;                                    // of the highest tensor that the kernel placed itself
   uint32_t taken_mutexes;                                 // a bit for each id
   uint8_t taken_flags[isa::kPipeCount][isa::kPipeCount];  // by source and target, a bit for each id
   HardwareLoops loops[2];                                 // by DataCopyMVType

@@ -14,6 +14,14 @@ void use_block_event(isa::SyncKind kind, int64_t block, int64_t event, const Ori
 // The same, on the counter with which a block lets the next one go on.
 void use_turn(isa::SyncKind kind, const Origin& origin);
 
+// Some cores wait until others have arrived.
+struct Group {
+  void meet(isa::SyncKind kind, uint32_t member, const Origin& origin) const;
+
+  const uint8_t* workspace;
+  uint32_t arrivers, waiters;
+};
+
 }  // namespace aivsim::ascendc
 
 namespace AscendC {
@@ -57,5 +65,27 @@ inline void NotifyNextBlock(const GlobalTensor<int32_t>& /*counters*/, const Loc
                             AIVSIM_CALLER) {
   aivsim::ascendc::use_turn(aivsim::isa::SyncKind::signal, aivsim::reg::origin(site, "NotifyNextBlock"));
 }
+
+enum class PipeMode : uint8_t { SCALAR_MODE, MTE3_MODE };
+
+template <PipeMode>
+class GroupBarrier {
+ public:
+  GroupBarrier(GM_ADDR workspace, uint32_t arrivers, uint32_t waiters) : group_{workspace, arrivers, waiters} {}
+
+  void Arrive(uint32_t index, AIVSIM_CALLER) {
+    group_.meet(aivsim::isa::SyncKind::signal, index, aivsim::reg::origin(site, "GroupBarrier::Arrive"));
+  }
+  void Wait(uint32_t index, AIVSIM_CALLER) {
+    group_.meet(aivsim::isa::SyncKind::await, index, aivsim::reg::origin(site, "GroupBarrier::Wait"));
+  }
+  uint64_t GetWorkspaceLen() const {
+    constexpr uint64_t kBytesPerCore = 512;
+    return kBytesPerCore * (group_.arrivers > group_.waiters ? group_.arrivers : group_.waiters);
+  }
+
+ private:
+  aivsim::ascendc::Group group_;
+};
 
 }  // namespace AscendC

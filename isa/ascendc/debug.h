@@ -42,6 +42,7 @@ template <typename... Arguments>
   fail_formatted(origin, condition, format, printable(arguments)...);
 }
 
+void dump(const isa::VectorRegister& lanes, isa::ElementType type, uint32_t tag, uint32_t count, const Origin& origin);
 void dump(const Local& tensor, uint32_t tag, uint32_t count, const AscendC::ShapeInfo& shape, const Origin& origin);
 void dump(const Global& tensor, uint32_t tag, uint32_t count, const AscendC::ShapeInfo& shape, const Origin& origin);
 

@@ -185,7 +185,9 @@ AIVSIM_BOTH_FORMS(AIVSIM_CAST_FORM, Cast, , UnaryRepeatParams)
 
 template <typename T, RoundMode Mode>
 void Truncate(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count, AIVSIM_CALLER) {
-  convert(dst, src, Mode, aivsim::ascendc::Level::counted(count), aivsim::reg::origin(site, "Truncate"));
+  const aivsim::isa::Origin call = aivsim::reg::origin(site, "Truncate");
+  aivsim::ascendc::require_950("this call", call);
+  convert(dst, src, Mode, aivsim::ascendc::Level::counted(count), call);
 }
 
 // The factor of a Cast from int32 to half.

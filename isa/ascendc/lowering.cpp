@@ -129,6 +129,7 @@ void unary(Opcode opcode, const Local& dst, const Source& a, const Level& level,
 
 void binary(Opcode opcode, const Local& dst, const Source& a, const Source& b, const Level& level, const Origin& origin,
             bool keep_subnormals) {
+  if (opcode == Opcode::sub && b.kind == Source::Kind::scalar) require_950("subtracting a scalar", origin);
   if (is_bitwise(opcode) && level.is_counted() && is_integer(dst.type) && bits(dst.type) == 32 &&
       b.kind == Source::Kind::vector && on_a2()) {
     // The A2 accepts 32-bit tensors but counts 16-bit lanes.

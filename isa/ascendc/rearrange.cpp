@@ -83,7 +83,19 @@ void copy_lanes(const Local& dst, const Local& src, Mask mask, bool set_mask, in
       mask, set_mask, repeats,
       AscendC::UnaryRepeatParams(params.dstStride, params.srcStride, params.dstRepeatSize, params.srcRepeatSize));
   level.repeat_stride_bits = 12;
-  unary(Opcode::move, dst, src, level, origin);
+  if (set_mask || read_state(isa::StateRegister::mask_mode, origin) == 0) {
+    return unary(Opcode::move, dst, src, level, origin);
+  }
+  // Unlike the other calls, Copy takes the counter as the length of each repeat.
+  const isa::MemoryVector whole = prepare({Opcode::move, dst.type}, dst, src, nullptr, level, origin);
+  const auto repeat_of = [](isa::VectorOperand operand, uint64_t repeat) {
+    operand.address += repeat * operand.repeat_stride * kBlockBytes;
+    operand.repeat_stride = operand.block_stride * isa::kBlocksPerRepeat;
+    return operand;
+  };
+  for (uint32_t repeat = 0; repeat < whole.repeats; ++repeat) {
+    issue(isa::MemoryVector{whole.operation, repeat_of(whole.dst, repeat), repeat_of(whole.a, repeat)}, origin);
+  }
 }
 
 void sequence(const Local& dst, const Source& first, const Level& level, const Origin& origin) {

@@ -65,6 +65,30 @@ struct TransDataTo5HDParams {
   int64_t repeatTimes = 1, dstRepStride = 0, srcRepStride = 0;
 };
 
+enum class TransposeType : uint8_t {
+  TRANSPOSE_TYPE_NONE,
+  TRANSPOSE_NZ2ND_0213,
+  TRANSPOSE_NZ2NZ_0213,
+  TRANSPOSE_NZ2NZ_012_WITH_N,
+  TRANSPOSE_NZ2ND_012_WITH_N,
+  TRANSPOSE_NZ2ND_012_WITHOUT_N,
+  TRANSPOSE_NZ2NZ_012_WITHOUT_N,
+  TRANSPOSE_ND2ND_ONLY,
+  TRANSPOSE_ND_UB_GM,
+  TRANSPOSE_GRAD_ND_UB_GM,
+  TRANSPOSE_ND2ND_B16,
+  TRANSPOSE_NCHW2NHWC,
+  TRANSPOSE_NHWC2NCHW,
+  TRANSPOSE_ND2ND_021,
+  TRANSPOSE_ND2ND_102,
+  TRANSPOSE_ND2ND_210,
+};
+
+struct TransposeParamsExt {
+  uint16_t nSize = 0, cSize = 0, hSize = 0, wSize = 0;
+  TransposeType transposeType = TransposeType::TRANSPOSE_ND2ND_B16;
+};
+
 }  // namespace AscendC
 
 namespace aivsim::ascendc {
@@ -94,6 +118,13 @@ void transpose_listed_blocks(isa::ElementType type, const Local& dst_list, const
 // 16 by 16 elements of 16 bits.
 void transpose_square(const Local& dst, const Local& src, const Origin& origin);
 
+// 950. `first` and `second` together hold a0, b0, a1, b1...; each of the four tensors has `count` elements.
+void interleave(const Local& first, const Local& second, const Local& a, const Local& b, int64_t count,
+                const Origin& origin);
+// 950. The reverse; `second` may be null, and a and b then get half as many elements.
+void deinterleave(const Local& a, const Local& b, const Local& first, const Local* second, int64_t count,
+                  const Origin& origin);
+
 }  // namespace aivsim::ascendc
 
 namespace AscendC {
@@ -106,8 +137,9 @@ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, aivsim::ascendc:
 
 template <typename T, bool SetMask = true>
 void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count, AIVSIM_CALLER) {
-  unary(aivsim::isa::Opcode::move, dst, src, aivsim::ascendc::Level::counted(count, SetMask),
-        aivsim::reg::origin(site, "Copy"));
+  const aivsim::isa::Origin call = aivsim::reg::origin(site, "Copy");
+  aivsim::ascendc::require_950("the form with a count", call);
+  unary(aivsim::isa::Opcode::move, dst, src, aivsim::ascendc::Level::counted(count), call);
 }
 
 template <typename T>
@@ -212,6 +244,33 @@ void TransDataTo5HD(const LocalTensor<uint64_t>& dst_list, const LocalTensor<uin
 template <typename T>
 void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, AIVSIM_CALLER) {
   aivsim::ascendc::transpose_square(dst, src, aivsim::reg::origin(site, "Transpose"));
+}
+
+template <typename T>
+void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& /*temporary*/,
+               const TransposeParamsExt& params, AIVSIM_CALLER) {
+  if (params.transposeType == TransposeType::TRANSPOSE_ND2ND_B16) return Transpose(dst, src, site);
+  stop(aivsim::isa::FindingKind::unsupported, aivsim::reg::origin(site, "Transpose"),
+       "of the transposeTypes only TRANSPOSE_ND2ND_B16 is simulated; TransDataTo5HD can build the others");
+}
+
+template <typename T>
+void Interleave(const LocalTensor<T>& first, const LocalTensor<T>& second, const LocalTensor<T>& a,
+                const LocalTensor<T>& b, int64_t count, AIVSIM_CALLER) {
+  aivsim::ascendc::interleave(first, second, a, b, count, aivsim::reg::origin(site, "Interleave"));
+}
+
+template <typename T>
+void DeInterleave(const LocalTensor<T>& a, const LocalTensor<T>& b, const LocalTensor<T>& first,
+                  const LocalTensor<T>& second, int64_t count, AIVSIM_CALLER) {
+  const aivsim::ascendc::Local& rest = second;
+  deinterleave(a, b, first, &rest, count, aivsim::reg::origin(site, "DeInterleave"));
+}
+
+template <typename T>
+void DeInterleave(const LocalTensor<T>& a, const LocalTensor<T>& b, const LocalTensor<T>& src, int64_t count,
+                  AIVSIM_CALLER) {
+  aivsim::ascendc::deinterleave(a, b, src, nullptr, count, aivsim::reg::origin(site, "DeInterleave"));
 }
 
 }  // namespace AscendC

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "isa/ascendc/core_state.h"
+#include "isa/ascendc/tensor.h"
 
 namespace aivsim::ascendc {
 
@@ -43,7 +43,25 @@ AIVSIM_CUBE_CALL(SetHF32Mode)
 AIVSIM_CUBE_CALL(SetFixpipeNz2ndFlag)
 AIVSIM_CUBE_CALL(SetFixpipePreQuantFlag)
 AIVSIM_REFUSED(Sort32, "the sorting instructions are not simulated")
+AIVSIM_REFUSED(GetMrgSortResult, "the sorting instructions are not simulated")
 AIVSIM_REFUSED(MrgSort, "the sorting instructions are not simulated")
+
+struct MrgSort4Info {
+  MrgSort4Info() = default;
+  MrgSort4Info(const uint16_t lengths[4], bool stop_when_exhausted, uint16_t lists, uint16_t repeats)
+      : elementLengths{lengths[0], lengths[1], lengths[2], lengths[3]},
+        ifExhaustedSuspension(stop_when_exhausted),
+        validBit(lists),
+        repeatTimes(repeats) {}
+
+  uint16_t elementLengths[4] = {};
+  bool ifExhaustedSuspension = false;
+  uint16_t validBit = 0, repeatTimes = 1;
+};
+template <typename T>
+struct MrgSortSrcList {
+  LocalTensor<T> src1, src2, src3, src4;
+};
 
 struct MmadParams {
   uint16_t m = 0, n = 0, k = 0;
@@ -55,6 +73,10 @@ struct AIVSIM_CUBE_TYPE LoadData2DParamsV2{};
 struct AIVSIM_CUBE_TYPE LoadData2dTransposeParams{};
 struct AIVSIM_CUBE_TYPE FixpipeParamsV220{};
 struct AIVSIM_CUBE_TYPE Nd2NzParams{};
+template <typename... Types>
+struct AIVSIM_CUBE_TYPE Matmul{};
+template <TPosition, auto, typename, auto...>
+struct AIVSIM_CUBE_TYPE MatmulType{};
 
 template <uint8_t Mode, pipe_t Pipe>
 [[noreturn]] void CrossCoreSetFlag(uint16_t /*id*/, AIVSIM_CALLER) {

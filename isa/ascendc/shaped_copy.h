@@ -62,7 +62,9 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const NdDma
 }
 
 // Drops the strided loads' cache. That cache is not simulated, so they never see stale data.
-inline void NdDmaDci(AIVSIM_CALLER) { aivsim::ascendc::require_950("NdDmaDci", aivsim::reg::origin(site, "NdDmaDci")); }
+inline void NdDmaDci(AIVSIM_CALLER) {
+  aivsim::ascendc::require_950("this call", aivsim::reg::origin(site, "NdDmaDci"));
+}
 
 // One dimension of a slice: pieces from startIndex to endIndex with `stride` elements between them. A piece is
 // burstLen blocks in the innermost dimension, which comes first, and one element in the others.

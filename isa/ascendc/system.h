@@ -35,6 +35,7 @@ inline constexpr int32_t DEFAULT_BLK_NUM = aivsim::isa::kBlocksPerRepeat;
 inline constexpr int32_t DEFAULT_BLK_STRIDE = 1;
 inline constexpr uint8_t DEFAULT_REPEAT_STRIDE = aivsim::isa::kBlocksPerRepeat;
 inline constexpr uint16_t ONE_BLK_SIZE = aivsim::isa::kBlockBytes;
+inline constexpr uint16_t ONE_BLOCK_SIZE = ONE_BLK_SIZE;
 inline constexpr uint16_t ONE_REPEAT_BYTE_SIZE = aivsim::isa::kRepeatBytes;
 inline constexpr uint8_t MAX_REPEAT_TIMES = 255;
 
@@ -95,6 +96,13 @@ template <SaturationMode Mode>
 void SetSaturationFlag(bool saturate, AIVSIM_CALLER) {
   aivsim::ascendc::set_saturation(Mode, saturate, aivsim::reg::origin(site, "SetSaturationFlag"));
 }
+
+struct AscendCUtils {
+  // 1 keeps infinities, 0 saturates.
+  static void SetOverflow(uint64_t keep_infinity, AIVSIM_CALLER) {
+    SetSaturationFlag<SaturationMode::FLOAT>(keep_infinity == 0, site);
+  }
+};
 
 template <SaturationMode Mode>
 bool GetSaturationFlag(AIVSIM_CALLER) {

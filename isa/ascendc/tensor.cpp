@@ -22,11 +22,13 @@ Local place_buffer(TPosition position, uint32_t address, int64_t elements, isa::
   const int64_t bytes = divide_up(elements * bits(type), 8);
   const int64_t end = round_up_to_block(address + bytes);
   const uint32_t capacity = isa::block_context().ub_bytes;
-  if (elements < 0 || end > capacity) {
+  // A kernel for the 950 may take the scratch area too, if it makes no call that needs it.
+  if (elements < 0 || end > capacity + (on_a2() ? 0 : kScratchBytes)) {
     stop(isa::FindingKind::bounds, origin,
          "a tensor of %lld bytes at byte %u of UB ends %lld bytes past its capacity of %u",
          static_cast<long long>(bytes), address, static_cast<long long>(end - capacity), capacity);
   }
+  core_state().placed_end = std::max<uint32_t>(core_state().placed_end, end);
   return {address, static_cast<uint32_t>(bytes), static_cast<uint32_t>(end), type};
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "isa/ascendc/data_types.h"
 #include "isa/ascendc/view.h"
 
 namespace AscendC {
@@ -36,23 +37,11 @@ enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, C
 enum class CacheRwMode { READ = 1, WRITE, RW };
 enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
 
-// Tensors pack two to a byte, so they count nibbles.
-struct int4b_t {
-  static constexpr aivsim::isa::ElementType element_type = aivsim::isa::ElementType::int4;
-
-  int4b_t() = default;
-  constexpr int4b_t(int value) : storage(static_cast<uint8_t>(value & 0xf)) {}
-  constexpr operator int() const { return ((storage & 0xf) ^ 8) - 8; }
-
-  uint8_t storage;
-};
-
 template <typename T>
 using PrimT = T;
 using TTagType = int32_t;
 
 inline constexpr uint32_t K_MAX_DIM = 8;
-inline constexpr uint32_t K_MAX_SHAPE_DIM = 8;
 
 struct ShapeInfo {
   ShapeInfo() = default;
@@ -61,13 +50,13 @@ struct ShapeInfo {
   ShapeInfo(uint8_t rank, const uint32_t extents[], uint8_t original_rank, const uint32_t original_extents[],
             DataFormat format)
       : shapeDim(rank), originalShapeDim(original_rank), dataFormat(format) {
-    for (uint32_t i = 0; i < rank && i < K_MAX_SHAPE_DIM; ++i) shape[i] = extents[i];
-    for (uint32_t i = 0; i < original_rank && i < K_MAX_SHAPE_DIM; ++i) originalShape[i] = original_extents[i];
+    for (uint32_t i = 0; i < rank && i < K_MAX_DIM; ++i) shape[i] = extents[i];
+    for (uint32_t i = 0; i < original_rank && i < K_MAX_DIM; ++i) originalShape[i] = original_extents[i];
   }
 
   uint8_t shapeDim = 0, originalShapeDim = 0;
   DataFormat dataFormat = DataFormat::ND;
-  uint32_t shape[K_MAX_SHAPE_DIM] = {}, originalShape[K_MAX_SHAPE_DIM] = {};
+  uint32_t shape[K_MAX_DIM] = {}, originalShape[K_MAX_DIM] = {};
 };
 
 inline int GetShapeSize(const ShapeInfo& info) {
@@ -144,6 +133,13 @@ class LocalTensor {
       : view_(view.as(kType)), position_(position) {}
 
   operator const Local&() const { return view_; }
+
+  // dst = a + b, and the like.
+  template <typename Expression>
+    requires Expression::kCoversWholeTensors
+  void operator=(const Expression& expression) const {
+    expression.evaluate(view_);
+  }
 
   LocalTensor operator[](uint32_t offset) const {
     LocalTensor rest = *this;

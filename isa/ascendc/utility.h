@@ -47,6 +47,9 @@ using std::is_pointer, std::is_pointer_v, std::is_reference, std::is_reference_v
 using std::remove_const, std::remove_const_t, std::remove_cv, std::remove_cv_t, std::remove_cvref, std::remove_cvref_t;
 using std::remove_reference, std::remove_reference_t, std::remove_volatile, std::remove_volatile_t;
 
+template <typename A, typename B>
+using IsSame = is_same<A, B>;
+
 template <typename T, typename... Candidates>
 inline constexpr bool is_one_of_v = (is_same_v<T, Candidates> || ...);
 

@@ -22,10 +22,11 @@ void Local::refuse_unset_tensor(const Origin& origin) {
 
 Local library_scratch(ElementType type, const Origin& origin) {
   const uint32_t address = scratch_address();
-  if (core_state().allocated_end > address) {
+  const uint32_t taken = std::max(core_state().allocated_end, core_state().placed_end);
+  if (taken > address) {
     report(FindingKind::bounds, isa::Severity::warning, origin,
-           "the call uses the library's scratch area at byte %u of UB, but InitBuffer has given out UB up to byte %u",
-           address, core_state().allocated_end);
+           "the call uses the library's scratch area at byte %u of UB, but the kernel's buffers reach byte %u", address,
+           taken);
   }
   return {address, kScratchBytes, address + kScratchBytes, type};
 }

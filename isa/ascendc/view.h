@@ -53,7 +53,7 @@ struct Global {
   Global operator[](int64_t elements) const { return {address + elements * bits(type) / 8, type, bypass_l2}; }
 };
 
-// The library's scratch area. On the A2 it is inside the kernel's UB, and overlap with a TPipe's buffers is reported.
+// The library's scratch area. On the A2 it is inside the kernel's UB. Overlap with the kernel's buffers is reported.
 Local library_scratch(isa::ElementType type, const Origin& origin);
 // The UB above the TPipe's last buffer, which stays unreserved.
 Local stack_space(isa::ElementType type, const Origin& origin);

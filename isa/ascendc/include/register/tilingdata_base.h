@@ -35,4 +35,4 @@ using namespace optiling;
 
 #define REGISTER_TILING_DATA_CLASS(Operator, Struct)             \
   ::aivsim::ascendc::TilingChoice<Struct> aivsim_default_tiling( \
-      ::aivsim::ascendc::Preference<__COUNTER__ % ::aivsim::ascendc::kPreferences>);
+      ::aivsim::ascendc::Preference<::aivsim::ascendc::preference_of(#Operator, __COUNTER__)>);

@@ -1,0 +1,90 @@
+// Interleave and DeInterleave, as loops of register instructions. Half of a tensor need not be whole blocks, so the
+// side that is cut in two takes unaligned accesses.
+#include <algorithm>
+
+#include "isa/ascendc/rearrange.h"
+#include "isa/reg/reg.h"
+
+namespace aivsim::ascendc {
+namespace {
+
+namespace Reg = AscendC::Reg;
+
+template <typename T>
+T* pointer(const Local& tensor, const Origin& origin) {
+  return reinterpret_cast<T*>(tensor.checked_address(origin));
+}
+
+template <typename T>
+void weave(T* woven, T* a, T* b, uint32_t count, Site site) {
+  constexpr uint32_t kLanes = isa::kRepeatBytes / sizeof(T);
+  Reg::RegTensor<T> from_a, from_b, low, high;
+  Reg::UnalignReg carry_a, carry_b;
+  Reg::LoadUnAlignPre(carry_a, a, {}, site);
+  Reg::LoadUnAlignPre(carry_b, b, {}, site);
+  for (; count > 0; woven += 2 * kLanes) {
+    Reg::LoadUnAlign(from_a, carry_a, a, kLanes, site);
+    Reg::LoadUnAlign(from_b, carry_b, b, kLanes, site);
+    Reg::Interleave(low, high, from_a, from_b, site);
+    Reg::StoreAlign(woven, low, Reg::UpdateMask<T>(count, site), site);
+    if (count > 0) Reg::StoreAlign(woven + kLanes, high, Reg::UpdateMask<T>(count, site), site);
+  }
+}
+
+template <typename T>
+void unweave(T* a, T* b, T* woven, uint32_t count, Site site) {
+  constexpr uint32_t kLanes = isa::kRepeatBytes / sizeof(T);
+  Reg::RegTensor<T> low, high, for_a, for_b;
+  Reg::UnalignReg carry_a, carry_b;
+  for (uint32_t done = 0; done < count; done += 2 * kLanes) {
+    Reg::LoadAlign(low, woven + done, {}, site);
+    const bool has_high = count - done > kLanes;
+    if (has_high) Reg::LoadAlign(high, woven + done + kLanes, {}, site);
+    Reg::DeInterleave(for_a, for_b, low, has_high ? high : low, site);
+    const uint32_t pairs = std::min((count - done) / 2, kLanes);
+    Reg::StoreUnAlign(a, for_a, carry_a, pairs, site);
+    Reg::StoreUnAlign(b, for_b, carry_b, pairs, site);
+  }
+  Reg::StoreUnAlignPost(a, carry_a, 0, site);
+  Reg::StoreUnAlignPost(b, carry_b, 0, site);
+}
+
+// Calls run(an unsigned integer as wide as the type, the count, the site) inside a vector function.
+template <typename Run>
+void by_width(isa::ElementType type, int64_t count, const Origin& origin, Run run) {
+  require_950("this call", origin);
+  const uint32_t elements = isa::narrow_field(count, 20, "the count", origin);
+  if (elements % 2 != 0) stop(isa::FindingKind::unsupported, origin, "the count must be even, and is %u", elements);
+  const Site site = Site::here(origin.file, origin.line);
+  const reg::VectorFunction function(origin.call, site);
+  switch (bits(type)) {
+    case 8: return run(uint8_t{}, elements, site);
+    case 16: return run(uint16_t{}, elements, site);
+    case 32: return run(uint32_t{}, elements, site);
+    case 64: return run(uint64_t{}, elements, site);
+    default: stop(isa::FindingKind::unsupported, origin, "it does not take %s", name(type));
+  }
+}
+
+}  // namespace
+
+void interleave(const Local& first, const Local& second, const Local& a, const Local& b, int64_t count,
+                const Origin& origin) {
+  by_width(a.type, count, origin, [&]<typename T>(T /*width*/, uint32_t elements, Site site) {
+    weave(pointer<T>(first, origin), pointer<T>(a, origin), pointer<T>(b, origin), elements, site);
+    weave(pointer<T>(second, origin), pointer<T>(a[count / 2], origin), pointer<T>(b[count / 2], origin), elements,
+          site);
+  });
+}
+
+void deinterleave(const Local& a, const Local& b, const Local& first, const Local* second, int64_t count,
+                  const Origin& origin) {
+  by_width(a.type, count, origin, [&]<typename T>(T /*width*/, uint32_t elements, Site site) {
+    unweave(pointer<T>(a, origin), pointer<T>(b, origin), pointer<T>(first, origin), elements, site);
+    if (second == nullptr) return;
+    unweave(pointer<T>(a[count / 2], origin), pointer<T>(b[count / 2], origin), pointer<T>(*second, origin), elements,
+            site);
+  });
+}
+
+}  // namespace aivsim::ascendc
