@@ -21,3 +21,13 @@ foreach(folder IN LISTS folders)
   add_test(NAME ${folder} COMMAND test_${folder} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${folder} PROPERTIES TIMEOUT 900)
 endforeach()
+
+target_link_libraries(test_jobs PRIVATE aivsim_tensors)
+target_link_libraries(test_kernels PRIVATE aivsim_tensors)
+add_dependencies(test_jobs aivsim)
+
+add_test(NAME cycles COMMAND aivsim check configs WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+add_executable(aivsim_bench bench/bench.cpp)
+set_target_properties(aivsim_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(aivsim_bench PRIVATE aivsim_tensors aivsim_kernels)

@@ -119,9 +119,6 @@ report::Report Job::check(const runtime::SessionOptions& session) const {
 }
 
 Job read_job(JsonValue text, const Overrides& overrides) {
-  if (const auto format = text.find("format"); format && format->number() != 1) {
-    format->fail("this version of aivsim reads only format 1");
-  }
   const Names job_keys = form_of(text).keys;
   std::vector<config::ChipSetting> chip_settings;
   for (const config::ChipSetting& setting : overrides.settings) {
@@ -133,6 +130,9 @@ Job read_job(JsonValue text, const Overrides& overrides) {
     }
   }
 
+  if (const auto format = text.find("format"); format && format->number() != 1) {
+    format->fail("this version of aivsim reads only format 1");
+  }
   const Form form = form_of(text);
   text.allow_only(form.keys);
   Job job{read_chip(text, overrides.chip, chip_settings), read_options(text), {}, {}, {}};
