@@ -184,6 +184,12 @@ Language language_of(const std::string& path) {
 
 CompileRequest CompileRequest::parse(const std::vector<std::string>& arguments) { return Parser(arguments).run(); }
 
+bool CompileRequest::sanitizes_addresses() const {
+  return std::ranges::any_of(options, [](const std::string& option) {
+    return option.starts_with("-fsanitize=") && option.find("address") != option.npos;
+  });
+}
+
 std::vector<CompileRequest::Input> CompileRequest::sources() const {
   std::vector<Input> found = inputs;
   std::erase_if(found, [](const Input& input) { return input.language == Language::none; });

@@ -27,6 +27,7 @@ struct CompileRequest {
   static CompileRequest parse(const std::vector<std::string>& arguments);
 
   std::vector<Input> sources() const;
+  bool sanitizes_addresses() const;
 
   Goal goal = Goal::link;
   std::string output;

@@ -1,5 +1,6 @@
 #include "sim/runtime/compiler.h"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -14,6 +15,10 @@ namespace aivsim::runtime {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr const char* kLoadSanitizerFirst =
+    "a job's kernel runs inside aivsim, so AddressSanitizer must be loaded first. Put this before the command:\n"
+    "  ASAN_OPTIONS=abort_on_error=1:detect_leaks=0 LD_PRELOAD=\"$(g++ -print-file-name=libasan.so) libstdc++.so.6\"";
 
 std::string variable(const char* name) {
   const char* const value = std::getenv(name);
@@ -51,8 +56,10 @@ CompileRequest request_for(const Build& build) {
   if (!build.generated_source.empty()) sources.push_back({"-", Language::asc});
   request.inputs.insert(request.inputs.begin(), sources.begin(), sources.end());
   if (build.product == Product::shared_object) {
-    // An entry may share its name with a function of the C library.
-    for (const char* option : {"-shared", "-Wl,--no-undefined", "-Wl,-Bsymbolic"}) request.inputs.push_back({option});
+    if (request.sanitizes_addresses() && dlsym(RTLD_DEFAULT, "__asan_init") == nullptr) {
+      throw config::InputError(kLoadSanitizerFirst);
+    }
+    for (const char* option : {"-shared", "-Wl,--no-undefined"}) request.inputs.push_back({option});
   }
   return request;
 }
@@ -104,8 +111,9 @@ fs::path build_cached(const Build& build) {
   };
   add_linker_option("--dependency-file=" + linker_rules.string());
   if (build.product == Product::shared_object) {
-    // Otherwise the inline variables of two kernels that one process loads would be merged.
-    write_text(work.path() / "exports", "{ local: _Z*; };\n");
+    // Otherwise two kernels in one process would share inline variables, and an entry named like a function of the C
+    // library would call that.
+    write_text(work.path() / "exports", "{ global: aivsim_*; local: *; };\n");
     add_linker_option("--version-script=" + (work.path() / "exports").string());
   }
 

@@ -9,6 +9,7 @@
 
 namespace aivsim::runtime {
 
+// A shared object exports only the extern "C" names that begin with aivsim_.
 enum class Product : uint8_t { program, shared_object };
 
 struct Build {

@@ -44,10 +44,8 @@ Command operator+(Command command, const Command& more) {
   return command;
 }
 
-bool has(const Command& options, std::string_view prefix, std::string_view part = "") {
-  return std::ranges::any_of(options, [&](const std::string& option) {
-    return option.starts_with(prefix) && option.find(part) != option.npos;
-  });
+bool has(const Command& options, std::string_view prefix) {
+  return std::ranges::any_of(options, [&](const std::string& option) { return option.starts_with(prefix); });
 }
 
 fs::path headers_folder() { return config::installation_prefix() / "include" / "aivsim"; }
@@ -99,7 +97,7 @@ Command Toolchain::preprocessor(const Input& source) const {
   Command command = compiler() + (is_a2 ? kA2Macros : kA950Macros) +
                     Command{fmt::format("-DAIVSIM_CHIP={:?}", request_.chip),
                             fmt::format("-DAIVSIM_AUTO_SYNC={}", request_.auto_sync), "-include", "isa/acl/prelude.h"};
-  if (has(request_.options, "-fsanitize=", "address")) command.emplace_back("-DAIVSIM_ADDRESS_SANITIZER");
+  if (request_.sanitizes_addresses()) command.emplace_back("-DAIVSIM_ADDRESS_SANITIZER");
   if (source.language == Language::asc) command = command + Command{"-include", "isa/core/spellings.h"};
   // Ours come ahead of a real toolkit that the user names with -isystem.
   return command + dialect_folders() + request_.preprocessor_options + Command{"-E", "-x", "c++", source.text};

@@ -1,7 +1,10 @@
 // The real commands with the real compiler. The tests share one cache, so each sample is compiled once.
+#include <dlfcn.h>
+
 #include <nlohmann/json.hpp>
 
 #include "sim/config/installation.h"
+#include "sim/runtime/compiler.h"
 #include "sim/runtime/process.h"
 #include "sim/runtime/toolchain.h"
 #include "tests/support/catch.h"
@@ -164,6 +167,19 @@ TEST_CASE("AddressSanitizer finds an overrun in a kernel, and the report is stil
   CHECK(run.says("heap-buffer-overflow"));
   CHECK(run.all("findings", "kind") == Texts{"trap"});
   CHECK(run.report.at("launches").size() == 2);
+}
+
+TEST_CASE("shared objects that one process loads keep their own inline variables") {
+  folder();
+  const auto first_count = [](const std::string& start) {
+    const fs::path file = runtime::build_cached(
+        {.product = runtime::Product::shared_object,
+         .generated_source = "inline int counter = START;\nextern \"C\" int aivsim_count() { return counter++; }\n",
+         .flags = {"-DSTART=" + start}});
+    return reinterpret_cast<int (*)()>(dlsym(dlopen(file.c_str(), RTLD_NOW), "aivsim_count"))();
+  };
+  CHECK(first_count("10") == 10);
+  CHECK(first_count("20") == 20);
 }
 
 TEST_CASE("a CMake project in the vendor's style builds, and its program follows how it was compiled") {
