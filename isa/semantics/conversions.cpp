@@ -87,6 +87,34 @@ const Loop& integral_loop(Rounding rounding) {
   return kLoops[static_cast<int>(rounding)];
 }
 
+// Encodings of one sign are in the order of their values, so the other modes are a step at most from the nearest value.
+template <typename Bits, typename Wide, Rounding kRounding>
+Bits from_nearest(Bits nearest, Wide its_value, Wide exact) {
+  const bool inexact = __builtin_islessgreater(its_value, exact);
+  const auto truncated = static_cast<Bits>(nearest - (std::fabs(its_value) > std::fabs(exact) ? 1 : 0));
+  if constexpr (kRounding == Rounding::to_odd) return truncated | (inexact ? 1 : 0);
+  const bool outwards = kRounding == Rounding::down ? exact < 0 : kRounding == Rounding::up && exact > 0;
+  return truncated + (static_cast<int>(inexact) & static_cast<int>(outwards));
+}
+
+template <typename Bits, typename Wide>
+const Loop& from_nearest_loop(Rounding rounding) {
+  switch (rounding) {
+    case Rounding::down: return kEachLane<from_nearest<Bits, Wide, Rounding::down>>;
+    case Rounding::up: return kEachLane<from_nearest<Bits, Wide, Rounding::up>>;
+    case Rounding::to_odd: return kEachLane<from_nearest<Bits, Wide, Rounding::to_odd>>;
+    default: return kEachLane<from_nearest<Bits, Wide, Rounding::toward_zero>>;
+  }
+}
+
+// A tie of a shorter type has a clear last bit here, so setting it breaks ties away from zero and changes nothing else.
+template <typename Wide, typename Bits>
+Wide past_tie(Wide value) {
+  return std::isinf(value) ? value : std::bit_cast<Wide>(std::bit_cast<Bits>(value) | 1);
+}
+
+float int32_past_tie(int32_t value) { return value == 0 ? 0 : static_cast<float>(past_tie<double, uint64_t>(value)); }
+
 float without_negative_zero(float value) { return value + 0.F; }
 
 isa::FloatFormat format_of(ElementType type) {
@@ -165,12 +193,36 @@ class Conversion {
       from_float(dst, middle_.bytes);
     } else if (to_ == ElementType::float32 && is_short_float(from_)) {
       widen(from_, dst, source, lanes_);
-    } else if (to_ == ElementType::float32 ? fits_float || (nearest && is_integer(from_))
-                                           : is_short_float(to_) && fits_float && (nearest || bits(from_) <= 8)) {
+    } else if (is_short_float(to_) && fits_float) {
+      to_short_float(dst, as_float(source));
+    } else if (to_ == ElementType::float32 && (fits_float || (nearest && is_integer(from_)))) {
       from_float(dst, as_float(source));
+    } else if (to_ == ElementType::float32 && from_ == ElementType::int32) {
+      int32_to_float(dst, source);
     } else {
       round_each(dst, source);
     }
+  }
+
+  void to_short_float(void* dst, const void* floats) const {
+    if (rounding_ == Rounding::nearest_even) return narrow(to_, dst, floats, lanes_);
+    Chunk other;
+    if (rounding_ == Rounding::nearest_away) {
+      kEachLane<past_tie<float, uint32_t>>(other.bytes, floats, lanes_);
+      return narrow(to_, dst, other.bytes, lanes_);
+    }
+    narrow(to_, dst, floats, lanes_);
+    widen(to_, other.bytes, dst, lanes_);
+    from_nearest_loop<uint16_t, float>(rounding_)(dst, dst, other.bytes, floats, lanes_);
+  }
+
+  void int32_to_float(void* dst, const void* integers) {
+    if (rounding_ == Rounding::nearest_away) return kEachLane<int32_past_tie>(dst, integers, lanes_);
+    Chunk nearest;
+    kEachLane<cast<double, int32_t>>(middle_.bytes, integers, lanes_);
+    kEachLane<cast<float, int32_t>>(dst, integers, lanes_);
+    kEachLane<cast<double, float>>(nearest.bytes, dst, lanes_);
+    from_nearest_loop<uint32_t, double>(rounding_)(dst, dst, nearest.bytes, middle_.bytes, lanes_);
   }
 
   void from_float(void* dst, const void* floats) const {

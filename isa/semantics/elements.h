@@ -33,9 +33,9 @@ struct Reduction {
   uint32_t index = 0;  // of the first lane that holds the maximum or minimum
 };
 
-// Any of the reduce_, block_ and pair_ opcodes over a power of two of lanes, at most 256. Sums go up a tree of
-// neighbours and are rounded at each step. Lanes whose bit in `active` is clear count as the identity;
-// null stands for all lanes.
+// Any of the reduce_, block_ and pair_ opcodes over a power of two of lanes, at most 256, and at least 8 for a maximum
+// or minimum. Sums go up a tree of neighbours and are rounded at each step. Lanes whose bit in `active` is clear count
+// as the identity; null stands for all lanes.
 Reduction reduce(const isa::Operation& operation, const Modes& modes, const void* source, const uint8_t* active,
                  size_t lanes);
 

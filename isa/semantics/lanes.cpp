@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstring>
 
+#include "isa/semantics/elements.h"
+
 namespace aivsim::semantics {
 namespace {
 
@@ -98,6 +100,18 @@ void Layout::describe(const Lanes& lanes, AccessKind kind, OperandRole role, Foo
       begin += run * inner.count;
     }
   };
+  if (!lanes.counted && block_pitch == kBlockBytes) {
+    // Evenly spaced runs, as of every other lane, are one region.
+    Region row;
+    const auto finish_row = [&] { append(Region::grid(row.base, row.run, row.inner, {lanes.repeats, repeat_pitch})); };
+    lanes.mask.for_each_run([&](uint32_t begin, uint32_t end) {
+      const Region run{base + uint64_t{begin} * lane_bits / 8, bytes(end) - uint64_t{begin} * lane_bits / 8};
+      if (row.run != 0 && extend(row, run)) return;
+      if (row.run != 0) finish_row();
+      row = run;
+    });
+    return finish_row();
+  }
   if (!lanes.counted) {
     return lanes.mask.for_each_run([&](uint32_t begin, uint32_t end) { describe_run(0, lanes.repeats, begin, end); });
   }
@@ -115,6 +129,11 @@ void Layout::read(const uint8_t* ub, uint32_t repeat, const LaneMask& active, ui
 }
 
 void Layout::write(uint8_t* ub, uint32_t repeat, const LaneMask& active, const uint8_t* packed) const {
+  if (block_pitch == kBlockBytes && lane_bits >= 8 && active.next(0, false) < active.end()) {
+    uint8_t* lanes = ub + offset(repeat, 0);
+    return select({isa::Opcode::select, isa::integer_type(lane_bits / 8, false)}, lanes, active.bits(), packed, lanes,
+                  active.end());
+  }
   active.for_each_run([&](uint32_t begin, uint32_t end) {
     for_each_piece(*this, uint64_t{begin} * lane_bits / 8, bytes(end),
                    [&](uint64_t byte, uint64_t size) { std::memcpy(ub + offset(repeat, byte), packed + byte, size); });

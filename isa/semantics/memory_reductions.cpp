@@ -3,6 +3,7 @@
 
 #include "isa/semantics/elements.h"
 #include "isa/semantics/loop_shapes.h"
+#include "isa/semantics/staging.h"
 
 namespace aivsim::semantics {
 namespace {
@@ -96,25 +97,43 @@ void execute_reduction(const VectorWork& work, VectorStorage& storage) {
   const LaneMask full = LaneMask::first(lanes.per_repeat);
   const uint32_t size = group_bytes(work);
   if (accumulates(instruction)) storage.accumulator = 0;
+  const auto deliver = [&](uint32_t repeat, const LaneMask& groups, const uint8_t* results) {
+    if (accumulates(work.instruction))
+      return apply(add, work.modes, &storage.accumulator, &storage.accumulator, results, 1);
+    uint8_t* dst = storage.ub + work.instruction.dst.address + repeat * result_pitch(work.instruction);
+    groups.for_each_run([&](uint32_t begin, uint32_t end) {
+      std::memcpy(dst + begin * size, results + begin * size, (end - begin) * size);
+    });
+  };
+
+  // Whole, contiguous repeats go up the tree together, unless the results would land on them.
+  uint32_t repeat = 0;
+  const Layout a = work.a();
+  const Range read{a.base, a.base + a.bytes(lanes.count)};
+  const Range written{instruction.dst.address, instruction.dst.address + lanes.repeats * result_pitch(instruction) +
+                                                   reduction_bytes(instruction)};
+  if (!with_index && lanes.counted && a.contiguous(lanes) && (accumulates(instruction) || !read.overlaps(written))) {
+    const LaneMask groups = written_groups(work, full);
+    Chunk results;
+    for_each_chunk(lanes.count / lanes.per_repeat * lanes.per_repeat, [&](size_t first, size_t count) {
+      reduce_groups(work.operation(), work.modes, results.bytes, storage.ub + a.base + a.bytes(first), nullptr, count,
+                    group_lanes(work));
+      for (uint32_t i = 0; i < count / work.lanes.per_repeat; ++i)
+        deliver(repeat++, groups, results.bytes + i * reduction_bytes(work.instruction));
+    });
+  }
   Packed source, result;
-  for (uint32_t repeat = 0; repeat < lanes.repeats; ++repeat) {
+  for (; repeat < lanes.repeats; ++repeat) {
     const LaneMask active = lanes.active(repeat);
     const uint8_t* active_bits = active == full ? nullptr : active.bits();
-    work.a().read(storage.ub, repeat, active, source.bytes);
+    a.read(storage.ub, repeat, active, source.bytes);
     if (with_index) {
       reduce_with_index(work, source.bytes, active_bits, result.bytes);
     } else {
       reduce_groups(work.operation(), modes, result.bytes, source.bytes, active_bits, lanes.per_repeat,
                     group_lanes(work));
     }
-    if (accumulates(instruction)) {
-      apply(add, modes, &storage.accumulator, &storage.accumulator, result.bytes, 1);
-      continue;
-    }
-    uint8_t* dst = storage.ub + instruction.dst.address + repeat * result_pitch(instruction);
-    written_groups(work, active).for_each_run([&](uint32_t begin, uint32_t end) {
-      std::memcpy(dst + begin * size, result.bytes + begin * size, (end - begin) * size);
-    });
+    deliver(repeat, written_groups(work, active), result.bytes);
   }
 }
 

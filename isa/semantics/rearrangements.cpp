@@ -36,52 +36,78 @@ class Indexed {
 
   void describe(const VectorStorage& storage, Footprint& footprint) const {
     if (lanes_.empty()) return;
-    const Region table{table_, uint64_t{lanes_.end()} * regular_.lane_bits / 8 / size_ * sizeof(uint32_t)};
+    const Region table{table_, table_bytes()};
     footprint.push_back(reading(table, OperandRole::b));
     if (table.hull().end > storage.ub_bytes) return;
     if (scatters_) regular_.describe(lanes_, AccessKind::read, OperandRole::a, footprint);
-    static thread_local std::vector<uint64_t> offsets;
-    offsets.clear();
-    for_each(storage.ub, [](uint64_t /*regular*/, uint64_t indexed) { offsets.push_back(indexed); });
-    if (!std::ranges::is_sorted(offsets)) std::ranges::sort(offsets);
-    for (size_t i = 0; i < offsets.size();) {
-      Range run{offsets[i], offsets[i] + size_};
-      for (++i; i < offsets.size() && offsets[i] <= run.end; ++i) run.end = offsets[i] + size_;
-      const Region region{run.begin, run.size()};
-      append_strided(footprint, scatters_ ? writing(region) : reading(region, OperandRole::a));
-    }
+    describe_indexed(storage.ub + table_, footprint);
     if (!scatters_) regular_.describe(lanes_, AccessKind::write, OperandRole::dst, footprint);
   }
 
-  // Every offset and source is read before anything is written, so no write can redirect a later access.
   void execute(uint8_t* ub) const {
-    static thread_local std::vector<uint64_t> targets;
-    static thread_local std::vector<uint8_t> values;
-    targets.clear();
-    values.resize(regular_.bytes(lanes_.empty() ? 0 : lanes_.end()));
-    for_each(ub, [&](uint64_t regular, uint64_t indexed) {
-      move(&values[targets.size() * size_], ub + (scatters_ ? regular : indexed));
-      targets.push_back(scatters_ ? indexed : regular);
-    });
-    for (size_t i = 0; i < targets.size(); ++i) move(ub + targets[i], &values[i * size_]);
+    if (lanes_.empty()) return;
+    // A copy, so that no write can redirect a later access.
+    static thread_local std::vector<uint8_t> table;
+    table.assign(ub + table_, ub + table_ + table_bytes());
+    Packed packed;
+    for (uint32_t repeat = 0; repeat < lanes_.repeats; ++repeat) {
+      if (scatters_) regular_.read(ub, repeat, lanes_.active(repeat), packed.bytes);
+      for_each_run(table.data(), repeat, [&](const uint8_t* offsets, uint32_t begin, uint32_t end) {
+        uint8_t* const indexed = ub + base_;
+        const auto move = [&](auto size) {
+          for (uint32_t i = begin; i < end; ++i) {
+            uint8_t *lane = packed.bytes + i * size, *element = indexed + load_lane<uint32_t>(offsets, i);
+            std::memcpy(scatters_ ? element : lane, scatters_ ? lane : element, size);
+          }
+        };
+        size_ == 4   ? move(std::integral_constant<size_t, 4>{})
+        : size_ == 2 ? move(std::integral_constant<size_t, 2>{})
+                     : move(size_t{size_});
+      });
+      if (!scatters_) regular_.write(ub, repeat, lanes_.active(repeat), packed.bytes);
+    }
   }
 
  private:
-  void move(uint8_t* dst, const uint8_t* source) const {
-    if (size_ == 4) return store_lane(dst, 0, load_lane<uint32_t>(source, 0));
-    if (size_ == 2) return store_lane(dst, 0, load_lane<uint16_t>(source, 0));
-    std::memcpy(dst, source, size_);
+  // A gather from more scattered places than this is taken to read everything between them.
+  static constexpr size_t kMostSortedOffsets = 256;
+
+  uint64_t table_bytes() const { return regular_.bytes(lanes_.end()) / size_ * sizeof(uint32_t); }
+
+  // Calls visit(the repeat's offsets, first, end) for each run of active lanes or blocks.
+  template <typename Visit>
+  void for_each_run(const uint8_t* table, uint32_t repeat, Visit visit) const {
+    const uint32_t per_repeat = isa::kRepeatBytes / size_;
+    const uint8_t* offsets = table + uint64_t{repeat} * per_repeat * sizeof(uint32_t);
+    (by_block_ ? LaneMask::first(per_repeat) : lanes_.active(repeat)).for_each_run([&](uint32_t begin, uint32_t end) {
+      visit(offsets, begin, end);
+    });
   }
 
-  template <typename Visit>
-  void for_each(const uint8_t* ub, Visit visit) const {
-    const uint32_t per_repeat = isa::kRepeatBytes / size_;
+  void describe_indexed(const uint8_t* table, Footprint& footprint) const {
+    static thread_local std::vector<uint32_t> used;
+    used.resize(table_bytes() / sizeof(uint32_t));
+    size_t count = 0;
     for (uint32_t repeat = 0; repeat < lanes_.repeats; ++repeat) {
-      (by_block_ ? LaneMask::first(per_repeat) : lanes_.active(repeat)).for_each_run([&](uint32_t begin, uint32_t end) {
-        for (uint32_t i = begin; i < end; ++i) {
-          visit(regular_.offset(repeat, i * size_), base_ + load_lane<uint32_t>(ub + table_, repeat * per_repeat + i));
-        }
+      for_each_run(table, repeat, [&](const uint8_t* offsets, uint32_t begin, uint32_t end) {
+        std::memcpy(&used[count], offsets + begin * sizeof(uint32_t), (end - begin) * sizeof(uint32_t));
+        count += end - begin;
       });
+    }
+    used.resize(count);
+    if (!std::ranges::is_sorted(used)) {
+      if (!scatters_ && count > kMostSortedOffsets) {
+        uint32_t lowest = used[0], highest = used[0];
+        for (const uint32_t offset : used) lowest = std::min(lowest, offset), highest = std::max(highest, offset);
+        return footprint.push_back(reading({base_ + lowest, uint64_t{highest} - lowest + size_}, OperandRole::a));
+      }
+      std::ranges::sort(used);
+    }
+    for (size_t i = 0; i < count;) {
+      Range run{used[i], uint64_t{used[i]} + size_};
+      for (++i; i < count && used[i] <= run.end; ++i) run.end = uint64_t{used[i]} + size_;
+      const Region region{base_ + run.begin, run.size()};
+      append_strided(footprint, scatters_ ? writing(region) : reading(region, OperandRole::a));
     }
   }
 

@@ -1,9 +1,10 @@
 // A reduction is a tree of the lanewise add, max or min: each level combines the even lanes with the odd ones.
+#include <bit>
 #include <cstring>
 
 #include "isa/semantics/conversions.h"
 #include "isa/semantics/elements.h"
-#include "isa/semantics/lane_flags.h"
+
 #include "isa/semantics/staging.h"
 
 namespace aivsim::semantics {
@@ -56,12 +57,6 @@ const Loop& split_loop(uint32_t lane_bytes) {
   }
 }
 
-uint64_t lane_bits(const void* lanes, size_t i, uint32_t size) {
-  uint64_t value = 0;
-  std::memcpy(&value, advance(lanes, i * size), size);
-  return value;
-}
-
 }  // namespace
 
 void reduce_groups(const isa::Operation& operation, const Modes& modes, void* dst, const void* source,
@@ -96,16 +91,19 @@ Reduction reduce(const isa::Operation& operation, const Modes& modes, const void
   Reduction result;
   reduce_groups(operation, modes, &result.value, source, active, lanes, lanes);
   if (step_of(operation.opcode) == Opcode::add) return result;
+  // The winner has the result's bits, or is a NaN, which alone differs from itself.
   const ElementType type = operation.type;
-  const auto is_nan = [&](uint64_t value) {
-    return is_floating(type) && (value & ~sign_bit(type)) > infinity_of(type);
-  };
-  for (size_t i = 0; i < lanes; ++i) {
-    const uint64_t value = lane_bits(source, i, bytes(type));
-    if ((value == result.value || is_nan(value)) && (active == nullptr || bit_at(active, i))) {
-      result.index = static_cast<uint32_t>(i);
-      break;
-    }
+  const bool is_nan = is_floating(type) && (result.value & ~sign_bit(type)) > infinity_of(type);
+  const isa::Operation same_bits{.opcode = Opcode::compare,
+                                 .type = isa::integer_type(bytes(type), false),
+                                 .scalar_slot = isa::ScalarSlot::b,
+                                 .scalar = result.value};
+  const isa::Operation unordered{.opcode = Opcode::compare, .type = type, .comparison = isa::Comparison::not_equal};
+  uint8_t winners[isa::kRepeatBytes / 8];
+  compare(is_nan ? unordered : same_bits, {isa::Generation::a950}, winners, source, source, lanes);
+  for (size_t byte = 0; byte < lanes / 8; ++byte) {
+    const uint8_t found = winners[byte] & (active != nullptr ? active[byte] : 0xff);
+    if (found != 0) return {result.value, static_cast<uint32_t>(byte * 8 + std::countr_zero(found))};
   }
   return result;
 }

@@ -6,6 +6,8 @@
 namespace aivsim::checks {
 namespace {
 
+constexpr uint64_t kLongestGap = 1024;
+
 Change together(const Change& a, const Change& b) {
   semantics::Range bytes = a.bytes.size() > 0 ? a.bytes : b.bytes;
   if (b.bytes.size() > 0) bytes = {std::min(bytes.begin, b.bytes.begin), std::max(bytes.end, b.bytes.end)};
@@ -44,10 +46,13 @@ void AccessList::add(const PastAccess& access, const Ordering& ordering, isa::Pi
       earlier.end = 0;
     }
   }
-  if (newest_ == access.epoch && accesses_.back().end != 0 &&
-      accesses_.back().region.base + accesses_.back().region.run == access.region.base &&
-      accesses_.back().absorb(access)) {
-    return;
+  // A loop's operands take turns, so each looks among the last few for the one that it continues.
+  constexpr size_t kMostOperands = 3;
+  for (size_t i = accesses_.size();
+       i-- > 0 && i + kMostOperands >= accesses_.size() && accesses_[i].epoch == access.epoch;) {
+    PastAccess& stream = accesses_[i];
+    const bool continues = access.region.base > stream.region.base && access.region.base <= stream.end + kLongestGap;
+    if (stream.end != 0 && continues && stream.absorb(access)) return;
   }
   if (accesses_.size() >= limit_) {
     std::erase_if(accesses_, [](const PastAccess& past) { return past.end == 0; });

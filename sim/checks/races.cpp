@@ -14,6 +14,13 @@ using semantics::AccessKind;
 // The vendor's PTO compiler drops the V barrier after a producer of this many repeats.
 constexpr uint32_t kLongProducerRepeats = 16;
 
+// As in x * x.
+bool repeats_previous(const Touches& touches, size_t i) {
+  const Access* access = &touches.accesses[i];
+  return i > 0 && access[-1].region == access->region && access[-1].kind == access->kind &&
+         access[-1].space == access->space;
+}
+
 const char* verb(AccessKind kind) { return kind == AccessKind::read ? "reads" : "writes"; }
 const char* noun(AccessKind kind) { return kind == AccessKind::read ? "read" : "write"; }
 
@@ -149,6 +156,7 @@ void Races::record(const Touches& touches) {
   const Pipe pipe = touches.place.pipe;
   for (size_t i = 0; i < touches.accesses.size(); ++i) {
     const Access& access = touches.accesses[i];
+    if (repeats_previous(touches, i)) continue;
     const bool in_ub = access.space == isa::MemorySpace::ub;
     auto* history = in_ub ? &ub_ : const_cast<History*>(history_of(touches.allocation));
     if (history == nullptr)

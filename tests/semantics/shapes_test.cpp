@@ -200,7 +200,7 @@ TEST_CASE("the A2 writes one sum for each block that has an active lane") {
   }
 }
 
-TEST_CASE("a gather reads only the elements that its offsets name") {
+TEST_CASE("a short gather reads only the elements that its offsets name") {
   for (uint32_t seed = 0; seed < 60; ++seed) {
     CAPTURE(seed);
     Trial trial(seed);
