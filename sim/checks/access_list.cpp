@@ -33,9 +33,10 @@ bool PastAccess::absorb(const PastAccess& next) {
 }
 
 void AccessList::add(const PastAccess& access, const Ordering& ordering, isa::Pipe pipe) {
+  const bool may_repeat = hull_.contains({access.region.base, access.end});
   hull_ = {std::min(hull_.begin, access.region.base), std::max(hull_.end, access.end)};
   uint32_t& latest = latest_by_slot_[slot_of(access.region)];
-  if (latest < accesses_.size()) {
+  if (may_repeat && latest < accesses_.size()) {
     PastAccess& earlier = accesses_[latest];
     if (earlier.end == access.end && earlier.region == access.region && earlier.kind == access.kind &&
         earlier.change.last == 0) {
