@@ -1,4 +1,8 @@
-// The high-level functions: routines made of the basic calls.
+// The high-level functions: routines made of machine instructions.
 #pragma once
 
+#include "isa/ascendc/library/generators.h"
+#include "isa/ascendc/library/logic.h"
+#include "isa/ascendc/library/mathematics.h"
+#include "isa/ascendc/library/reductions.h"
 #include "isa/ascendc/sign.h"

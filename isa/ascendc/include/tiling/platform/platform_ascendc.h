@@ -1,0 +1,3 @@
+#pragma once
+
+#include "isa/ascendc/library/platform.h"

@@ -1,0 +1,179 @@
+#include "isa/ascendc/library/formula.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace aivsim::ascendc::library {
+
+using isa::ElementType;
+using isa::Opcode;
+
+namespace {
+
+bool commutes(Opcode opcode) {
+  return opcode == Opcode::add || opcode == Opcode::mul || opcode == Opcode::max || opcode == Opcode::min;
+}
+
+// Whether the instruction has a form whose second source is a scalar.
+bool takes_scalar(Opcode opcode, const Formula& formula) {
+  return commutes(opcode) || opcode == Opcode::shift_left || opcode == Opcode::shift_right ||
+         opcode == Opcode::compare || opcode == Opcode::mul_add || (opcode == Opcode::select && formula.for_a2());
+}
+
+Value append_binary(isa::Operation operation, Operand a, Operand b, Formula& formula, Value c = {}) {
+  const auto value_of = [&](const Operand& operand) {
+    return operand.value.formula != nullptr ? operand.value : formula.constant(operation.type, operand.number);
+  };
+  const auto is_constant = [&](const Operand& operand) {
+    return operand.value.formula == nullptr || formula.constant_bits(operand.value);
+  };
+  if (commutes(operation.opcode) && is_constant(a)) std::swap(a, b);
+  const Value first = value_of(a);
+  if (!is_constant(b) || !takes_scalar(operation.opcode, formula)) {
+    return formula.append(operation, first, value_of(b), c);
+  }
+  operation.scalar_slot = isa::ScalarSlot::b;
+  operation.scalar =
+      b.value.formula != nullptr ? formula.constant_bits(b.value).value_or(0) : encode_number(operation.type, b.number);
+  return formula.append(operation, first, {}, c);
+}
+
+const Value& typed_one(const Operand& a, const Operand& b) { return a.value.formula != nullptr ? a.value : b.value; }
+
+}  // namespace
+
+Value Formula::input(const Source& source) {
+  const ElementType type = source.tensor.type == ElementType::boolean ? ElementType::uint8 : source.tensor.type;
+  if (source.kind == Source::Kind::scalar) {
+    return append({.opcode = Opcode::fill, .type = type, .scalar_slot = isa::ScalarSlot::a, .scalar = source.bits});
+  }
+  inputs_[input_count_] = source.tensor.as(type);
+  return append({.opcode = Opcode::load, .type = type, .scalar = input_count_++});
+}
+
+Value Formula::constant(ElementType type, double number) { return input(scalar(type, number)); }
+
+Value Formula::append(const isa::Operation& operation, Value a, Value b, Value c) {
+  storage_.steps[size_] = {operation, a.step, b.step, c.step};
+  return {this, static_cast<StepIndex>(size_++), operation.result};
+}
+
+void Formula::finish(Value result) {
+  const Step& step = steps()[result.step];
+  const bool can_write_anywhere = !step.is_input() && !step.accumulates();
+  if (static_cast<size_t>(result.step) + 1 != size_ || (for_a2() && !can_write_anywhere)) {
+    append({Opcode::move, result.type}, result);
+  }
+}
+
+std::optional<uint64_t> Formula::constant_bits(Value value) const {
+  const Step& step = steps()[value.step];
+  return step.is_constant() ? std::optional(step.operation.scalar) : std::nullopt;
+}
+
+uint32_t Formula::lane_bytes() const {
+  uint32_t widest = 1;
+  for (const Step& step : steps()) widest = std::max(widest, bytes(step.operation.result));
+  return widest;
+}
+
+Value apply(Opcode opcode, Value a) { return a.formula->append({opcode, a.type}, a); }
+
+Value apply(Opcode opcode, Operand a, Operand b) {
+  const Value& typed = typed_one(a, b);
+  return append_binary({opcode, typed.type}, a, b, *typed.formula);
+}
+
+Value operator-(Operand a, Operand b) { return b.value.formula == nullptr ? a + -b.number : apply(Opcode::sub, a, b); }
+
+Value compare(isa::Comparison comparison, Value a, Operand b) {
+  return append_binary({.opcode = Opcode::compare, .type = a.type, .comparison = comparison}, a, b, *a.formula);
+}
+
+Value convert(Value a, ElementType type, isa::Rounding rounding) {
+  const std::optional<uint64_t> known = a.formula->constant_bits(a);
+  if (known && bits(type) > bits(a.type)) return a.formula->constant(type, decode_number(a.type, *known));
+  return a.formula->append({.opcode = Opcode::convert, .type = a.type, .result = type, .rounding = rounding}, a);
+}
+
+Value fused(Value a, Operand b, Value c) { return append_binary({Opcode::mul_add, a.type}, a, b, *a.formula, c); }
+
+Value select(Value bits, Operand if_set, Operand otherwise) {
+  const Value& typed = typed_one(if_set, otherwise);
+  return append_binary({Opcode::select, typed.type}, if_set, otherwise, *bits.formula, bits);
+}
+
+Value polynomial(Value x, std::span<const double> coefficients) {
+  Operand sum = coefficients.back();
+  for (size_t i = coefficients.size() - 1; i-- > 0;) sum = sum * x + coefficients[i];
+  return sum.value;
+}
+
+// An integer addition, because the A2 has bitwise operations only for 16 bits.
+Value negate_if_odd(Value a, Value bits) {
+  const Value sign = bits.as(ElementType::int32) << 31;
+  return (a.as(ElementType::int32) + sign).as(a.type);
+}
+
+Value times_sign_of(Value a, Value other) { return negate_if_odd(a, other.as(ElementType::uint32) >> 31); }
+
+void Placement::find_last_uses(std::span<const Step> steps) {
+  const auto count = static_cast<StepIndex>(steps.size());
+  std::fill_n(last_use_, count, kNoStep);
+  last_use_[count - 1] = count;
+  for (StepIndex i = count; i-- > 0;) {
+    if (!needed(i)) continue;
+    for (const StepIndex source : {steps[i].a, steps[i].b, steps[i].c}) {
+      if (source != kNoStep && !needed(source)) last_use_[source] = i;
+    }
+  }
+}
+
+Placement::Placement(const Formula& formula, StepIndex first_place_from) {
+  const std::span<const Step> steps = formula.steps();
+  find_last_uses(steps);
+  // The A2 reads inputs where they are. The 950 makes its constants once, ahead of the loop.
+  const auto has_no_place = [&](const Step& step) { return formula.for_a2() && step.is_input(); };
+  const auto is_permanent = [&](const Step& step) { return !formula.for_a2() && step.is_constant(); };
+  uint64_t taken[2] = {};
+  const auto take = [&](StepIndex i) {
+    const bool bits = steps[i].makes_bits();
+    places_[i] = static_cast<uint8_t>(std::countr_one(taken[bits] | (!bits && i < first_place_from ? 1 : 0)));
+    taken[bits] |= uint64_t{1} << places_[i];
+    uint32_t& total = bits ? bit_places_ : number_places_;
+    total = std::max(total, places_[i] + 1U);
+  };
+  const auto dies = [&](StepIndex source, StepIndex now) {
+    return source != kNoStep && last_use_[source] == now && !has_no_place(steps[source]) &&
+           !is_permanent(steps[source]);
+  };
+  const auto release = [&](StepIndex source, StepIndex now) {
+    if (dies(source, now)) taken[steps[source].makes_bits()] &= ~(uint64_t{1} << places_[source]);
+  };
+
+  for (StepIndex i = 0; std::cmp_less(i, steps.size()); ++i) {
+    if (needed(i) && is_permanent(steps[i])) take(i);
+  }
+  for (StepIndex i = 0; std::cmp_less(i, steps.size()); ++i) {
+    const Step& step = steps[i];
+    if (!needed(i) || has_no_place(step) || is_permanent(step)) continue;
+    if (!step.accumulates()) {
+      for (const StepIndex source : {step.a, step.b, step.c}) release(source, i);
+      // The A2's last step writes the destination.
+      if (!formula.for_a2() || std::cmp_less(i + 1, steps.size())) take(i);
+      continue;
+    }
+    // It overwrites c, or else a copy of c that must not lie on a or b.
+    if (dies(step.c, i)) {
+      places_[i] = places_[step.c];
+    } else {
+      take(i);
+    }
+    for (const StepIndex source : {step.a, step.b}) {
+      if (source != step.c) release(source, i);
+    }
+  }
+}
+
+}  // namespace aivsim::ascendc::library
