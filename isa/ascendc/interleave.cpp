@@ -15,6 +15,12 @@ T* pointer(const Local& tensor, const Origin& origin) {
   return reinterpret_cast<T*>(tensor.checked_address(origin));
 }
 
+// A load has no mask. Clearing the lanes past the end shows that whatever lies there is not used.
+template <typename T>
+void keep_first(Reg::RegTensor<T>& lanes, uint32_t count, Site site) {
+  if (count < isa::kRepeatBytes / sizeof(T)) Reg::Or(lanes, lanes, lanes, Reg::UpdateMask<T>(count, site), site);
+}
+
 template <typename T>
 void weave(T* woven, T* a, T* b, uint32_t count, Site site) {
   constexpr uint32_t kLanes = isa::kRepeatBytes / sizeof(T);
@@ -25,6 +31,8 @@ void weave(T* woven, T* a, T* b, uint32_t count, Site site) {
   for (; count > 0; woven += 2 * kLanes) {
     Reg::LoadUnAlign(from_a, carry_a, a, kLanes, site);
     Reg::LoadUnAlign(from_b, carry_b, b, kLanes, site);
+    keep_first(from_a, count / 2, site);
+    keep_first(from_b, count / 2, site);
     Reg::Interleave(low, high, from_a, from_b, site);
     Reg::StoreAlign(woven, low, Reg::UpdateMask<T>(count, site), site);
     if (count > 0) Reg::StoreAlign(woven + kLanes, high, Reg::UpdateMask<T>(count, site), site);
@@ -40,6 +48,7 @@ void unweave(T* a, T* b, T* woven, uint32_t count, Site site) {
     Reg::LoadAlign(low, woven + done, {}, site);
     const bool has_high = count - done > kLanes;
     if (has_high) Reg::LoadAlign(high, woven + done + kLanes, {}, site);
+    keep_first(has_high ? high : low, count - done - (has_high ? kLanes : 0), site);
     Reg::DeInterleave(for_a, for_b, low, has_high ? high : low, site);
     const uint32_t pairs = std::min((count - done) / 2, kLanes);
     Reg::StoreUnAlign(a, for_a, carry_a, pairs, site);
