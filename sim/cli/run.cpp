@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "sim/cli/command.h"
 #include "sim/cli/options.h"
 #include "sim/cli/output_diversion.h"
@@ -20,10 +22,15 @@ its outputs. A job for a built-in kernel:
 --set takes a key of the job (shape=[64,64], args.x.dtype=half) or of the chip (ub.bytes=262144).
 JOB.json may also be a case file of 'msprof op --config', given --source and --chip.)";
 
+// Quoted, so that text which happens to be JSON is still taken as it was typed.
+config::ChipSetting text_setting(const std::string& key, const std::string& text) {
+  return {key, fmt::format("{:?}", text)};
+}
+
 // Short forms of --set for the keys of `kernel`.
 void add_source_options(CommandLine& line, std::vector<config::ChipSetting>& settings) {
   const auto sets = [&](const char* key, const char* name) {
-    const auto store = [&settings, key](const std::string& value) { settings.push_back({key, value}); };
+    const auto store = [&settings, key](const std::string& value) { settings.push_back(text_setting(key, value)); };
     return po::value<std::string>()->value_name(name)->notifier(store);
   };
   line.add()("source", sets("kernel.source", "FILE"), "the kernel's source file");
@@ -31,8 +38,8 @@ void add_source_options(CommandLine& line, std::vector<config::ChipSetting>& set
   const auto define = [&](const Texts& macros) {
     for (const std::string& macro : macros) {
       const size_t equals = macro.find('=');
-      settings.push_back(
-          {"kernel.defines." + macro.substr(0, equals), equals == macro.npos ? "1" : macro.substr(equals + 1)});
+      settings.push_back(text_setting("kernel.defines." + macro.substr(0, equals),
+                                      equals == macro.npos ? "1" : macro.substr(equals + 1)));
     }
   };
   line.add()("define,D", po::value<Texts>()->value_name("NAME[=VALUE]")->notifier(define), "a macro for the source");

@@ -74,6 +74,9 @@ class Builder {
     if (const size_t quote = cause.find("'" + token + "'"); quote != std::string::npos) {
       cause.replace(quote, token.size() + 2, in_quotes(token));
     }
+    if (cause.starts_with("unexpected '}'") || cause.starts_with("unexpected ']'")) {
+      cause += " (JSON allows no comma after the last entry)";
+    }
     fail(std::max<size_t>(read, 1) - 1, top_key_, "not valid JSON: " + cause);
   }
 

@@ -45,6 +45,12 @@ TEST_CASE("a kernel receives each kind of argument, and new values need no compi
   CHECK(workspace.read("calls") == calls);
 }
 
+TEST_CASE("a macro reaches the kernel as it was typed") {
+  const Workspace workspace;
+  REQUIRE(workspace.run(R"(aivsim run echo.json '-DEXTRA="A"[0]')").status == 0);
+  CHECK(workspace.values<int64_t>("aivsim-out/seen.npy", 12)[10] == 'A');
+}
+
 TEST_CASE("a wrong entry, field or argument count is refused") {
   const Workspace workspace;
   CHECK(workspace.run("aivsim run echo.json --entry ecko").refused("kernel.entry"));
