@@ -57,8 +57,7 @@ def check(unit: Unit) -> tuple[bool, set[Path]]:
         clashing += leaving
         files = [file for file in files if file not in leaving]
 
-    tidy = run_on(files, ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", "--header-filter=.*"],
-                  ["--", *unit.options])
+    tidy = run_on(files, ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"], ["--", *unit.options])
     print(tidy.stdout, tidy.stderr if tidy.returncode != 0 else "", sep="", end="", flush=True)
     included = {Path(word.replace("\\ ", " ")).resolve() for word in re.split(r"(?<!\\)\s+", parse.stdout)}
     rest_clean, rest_included = check(Unit(unit.options, clashing)) if clashing else (True, set())
@@ -77,7 +76,8 @@ def main(build: str, *chosen: str) -> int:
         results = list(pool.map(check, units))
 
     headers = {file for folder in folders for pattern in ("*.h", "*.hpp") for file in folder.rglob(pattern)}
-    unseen = sorted(headers.difference(*(included for _, included in results)))
+    # A samples folder holds the tests' inputs, which stand for users' code.
+    unseen = sorted(file for file in headers.difference(*(seen for _, seen in results)) if "samples" not in file.parts)
     if unseen:
         results.append(check(Unit(header_options, unseen)))
     return 0 if all(clean for clean, _ in results) else 1

@@ -75,6 +75,23 @@ bool is_library_function(const std::string& name) {
   return kInline.contains(name) || dlsym(RTLD_DEFAULT, name.c_str()) != nullptr;
 }
 
+// Without its template arguments.
+std::string function_name(const std::string& entry) { return entry.substr(0, entry.find_first_of("< ")); }
+
+// The places where `text` declares or launches the kernel `name`.
+std::vector<Token> mentions_of(std::string_view name, const std::string& text) {
+  std::vector<Token> mentions;
+  bool in_declaration = false;
+  for (const Token& token : runtime::lex(text).tokens) {
+    if (token.text == "__global__") in_declaration = true;
+    if (token.text == ";" || token.text == "{") in_declaration = false;
+    if (token.text != name) continue;
+    const size_t at = token.text.data() - text.data();
+    if (in_declaration || text.find("<<<", at) < text.find_first_of("(;", at)) mentions.push_back(token);
+  }
+  return mentions;
+}
+
 // The text is about to be compiled away from its folder.
 void anchor_includes(std::string& text, const fs::path& folder) {
   for (size_t at = text.find("include"); at != std::string::npos; at = text.find("include", at + 1)) {
@@ -114,21 +131,22 @@ std::string tiling_structs_of(const fs::path& header) {
                      macros_for(text, words), constants, structs, globals);
 }
 
+uint32_t line_of_entry(const fs::path& file, const std::string& entry) {
+  const std::string text = read_source(file), name = function_name(entry);
+  const std::vector<Token> mentions = mentions_of(name.substr(name.rfind(':') + 1), text);
+  return mentions.empty() ? 1 : mentions.front().line;
+}
+
 std::optional<RenamedKernel> rename_library_function(const fs::path& file, const std::string& entry) {
   constexpr std::string_view kSuffix = "_aivsim_kernel";
-  const std::string name = entry.substr(0, entry.find_first_of("< "));
+  const std::string name = function_name(entry);
   if (!is_library_function(name)) return std::nullopt;
 
   const std::string text = read_source(file);
   std::string renamed;
   size_t copied = 0;
-  bool in_declaration = false;
-  for (const Token& token : runtime::lex(text).tokens) {
-    if (token.text == "__global__") in_declaration = true;
-    if (token.text == ";" || token.text == "{") in_declaration = false;
-    if (token.text != name) continue;
+  for (const Token& token : mentions_of(name, text)) {
     const size_t end = token.text.data() + name.size() - text.data();
-    if (!in_declaration && text.find("<<<", end) >= text.find_first_of("(;", end)) continue;
     renamed.append(text, copied, end - copied).append(kSuffix);
     copied = end;
   }

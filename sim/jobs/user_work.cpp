@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "sim/jobs/binding.h"
+#include "sim/jobs/source_edits.h"
 #include "sim/jobs/wrapper.h"
 #include "sim/runtime/compiler.h"
 
@@ -15,12 +16,21 @@ namespace {
 using Buffers = std::vector<std::span<std::byte>>;
 using Library = std::unique_ptr<void, int (*)(void*)>;
 
+std::vector<std::string> flags_of(const UserWork& work) {
+  std::vector<std::string> flags = work.source.flags;
+  // The key is a constant on the device, and kernels test it in #if.
+  const auto defines_key = [](const std::string& flag) { return flag.starts_with("-DTILING_KEY_VAR="); };
+  if (std::ranges::none_of(flags, defines_key)) flags.push_back(fmt::format("-DTILING_KEY_VAR={}UL", work.tiling_key));
+  flags.emplace_back("-Wl,--wrap=exit");
+  return flags;
+}
+
 Library load(const UserWork& work) {
   const std::filesystem::path file =
       runtime::build_cached({.product = runtime::Product::shared_object,
                              .generation = work.chip.generation,
                              .generated_source = wrapper_source(work.source, work.arguments),
-                             .flags = work.source.flags});
+                             .flags = flags_of(work)});
   // Unloading gives the next run fresh globals, but an AI CPU operator stays registered.
   Library library(dlopen(file.c_str(), RTLD_NOW | (work.source.is_cpu_operator ? RTLD_NODELETE : 0)), dlclose);
   if (!library) throw config::InputError(fmt::format("{}: cannot be loaded: {}", work.source.file.string(), dlerror()));
@@ -54,7 +64,9 @@ bool launch_on_cores(const UserWork& work, const isa::KernelEntry& entry, const 
     const bool by_value = entry.parameters[index].kind <= isa::Slot::Kind::record;
     parameters[index] = by_value ? addresses[index] : static_cast<void*>(&addresses[index]);
   }
-  return isa::launch({work.source.entry.c_str(), blocks, work.tiling_key}, [&] { entry.call(parameters.data()); });
+  const auto site = isa::Site::here(work.source.file.c_str(), line_of_entry(work.source.file, work.source.entry));
+  return isa::launch({work.source.entry.c_str(), blocks, work.tiling_key, site},
+                     [&] { entry.call(parameters.data()); });
 }
 
 bool launch_on_cpus(const UserWork& work, const Buffers& buffers) {

@@ -74,7 +74,9 @@ std::set<std::string> field_expressions(const std::vector<Argument>& arguments) 
 }
 
 std::string wrapper_source(const KernelSource& source, const std::vector<Argument>& arguments) {
-  std::string text = include("isa/core/kernel_entry.h");
+  // With the linker's --wrap=exit: a kernel that ended the process would leave no report, and perhaps status 0.
+  std::string text =
+      include("isa/core/kernel_entry.h") + "extern \"C\" [[noreturn]] void __wrap_exit(int) { __builtin_abort(); }\n";
   if (!source.tiling_header.empty()) text += tiling_structs_of(source.tiling_header);
   for (const std::filesystem::path& header : source.headers) text += include(header);
   if (source.is_cpu_operator) return text + include(source.file);

@@ -51,6 +51,16 @@ TEST_CASE("a macro reaches the kernel as it was typed") {
   CHECK(workspace.values<int64_t>("aivsim-out/seen.npy", 12)[10] == 'A');
 }
 
+TEST_CASE("a kernel that ends the process fails at its own line, and sees its key in #if") {
+  const Workspace workspace;
+  workspace.write("k.asc", "#include <cstdlib>\n#if TILING_KEY_VAR == 3\n__global__ void k() { exit(0); }\n#endif\n");
+  const Outcome outcome = workspace.run_job(
+      R"({"chip": "910B1", "kernel": {"source": "k.asc", "entry": "k"}, "tiling_key": 3, "args": []})", "--json");
+  REQUIRE(outcome.status == 1);
+  CHECK(outcome.json()["findings"][0]["kind"] == "trap");
+  CHECK(outcome.says("k.asc:3: error"));
+}
+
 TEST_CASE("a wrong entry, field or argument count is refused") {
   const Workspace workspace;
   CHECK(workspace.run("aivsim run echo.json --entry ecko").refused("kernel.entry"));
