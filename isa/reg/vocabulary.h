@@ -121,10 +121,11 @@ void SetCtrlSpr(int64_t value, aivsim::isa::Site site = aivsim::isa::Site::here(
   write_control(control_field<First, Last>(), static_cast<uint64_t>(value) << First, origin(site, "SetCtrlSpr"));
 }
 
+// To the hardware's defaults, in which 16-bit floats saturate. A launch starts with them keeping infinities.
 template <int8_t First, int8_t Last>
 void ResetCtrlSpr(aivsim::isa::Site site = aivsim::isa::Site::here()) {
   using namespace aivsim::reg;
-  write_control(control_field<First, Last>(), aivsim::isa::kControlAtReset, origin(site, "ResetCtrlSpr"));
+  write_control(control_field<First, Last>(), aivsim::isa::kControlOverridesCasts, origin(site, "ResetCtrlSpr"));
 }
 
 template <int8_t First, int8_t Last>

@@ -248,6 +248,17 @@ TEST_CASE_METHOD(Registers, "a cast's own saturation mode counts only while cont
   CHECK(got[0] == (overrides == 1 ? 255 : 1));
 }
 
+TEST_CASE_METHOD(Registers, "ResetCtrlSpr restores the hardware's defaults in its bits only") {
+  int64_t bits = 0;
+  bench().run([&] {
+    AscendC::SetCtrlSpr<59, 60>(0b01);
+    AscendC::ResetCtrlSpr<48, 48>();
+    AscendC::ResetCtrlSpr<60, 60>();
+    bits = AscendC::GetCtrlSpr<48, 60>();
+  });
+  CHECK(bits == 0b11 << (59 - 48));
+}
+
 TEST_CASE_METHOD(Registers, "reductions leave their results in the lowest lanes") {
   const auto input = counting<int32_t>(5);
   CHECK(lanes<int32_t>(input, [](Int32& d, Int32& a, Int32&) {

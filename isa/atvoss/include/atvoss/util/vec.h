@@ -15,7 +15,14 @@ struct Signature {
   static constexpr int kScratchBuffers = ScratchBuffers;
 };
 
+// Nodes use the library's most accurate algorithms.
 inline constexpr AscendC::DivConfig kExactDivision{AscendC::DivAlgo::DIFF_COMPENSATION};
+inline constexpr AscendC::SinConfig kSine{AscendC::SinAlgo::RADIAN_REDUCTION};
+inline constexpr AscendC::CosConfig kCosine{AscendC::CosAlgo::RADIAN_REDUCTION};
+inline constexpr AscendC::AtanConfig kArctangent{AscendC::AtanAlgo::POLYNOMIAL_APPROXIMATION};
+inline constexpr AscendC::ErfConfig kErrorFunction{AscendC::ErfAlgo::SUBSECTION_POLYNOMIAL_APPROXIMATION};
+inline constexpr AscendC::PowerConfig kPower{AscendC::PowerAlgo::DOUBLE_FLOAT_TECH};
+inline constexpr AscendC::FmodConfig kExactRemainder{AscendC::FmodAlgo::ITERATION_COMPENSATION};
 
 }  // namespace aivsim::atvoss
 
@@ -151,6 +158,13 @@ AIVSIM_UNARY_NODE(Sqrt, Sqrt)
 AIVSIM_UNARY_NODE(Reciprocal, Reciprocal)
 AIVSIM_UNARY_NODE(Relu, Relu)
 AIVSIM_UNARY_NODE(Copy, Copy)
+AIVSIM_UNARY_NODE(Sin, Sin<T, false, aivsim::atvoss::kSine>)
+AIVSIM_UNARY_NODE(Cos, Cos<T, false, aivsim::atvoss::kCosine>)
+AIVSIM_UNARY_NODE(AtanPolyApprox, Atan<T, false, aivsim::atvoss::kArctangent>)
+AIVSIM_UNARY_NODE(Erf, Erf<T, false, aivsim::atvoss::kErrorFunction>)
+AIVSIM_UNARY_NODE(Erfc, Erfc)
+AIVSIM_BINARY_NODE(Fmod, Fmod)
+AIVSIM_BINARY_NODE(FmodHighPrecision, Fmod<T, false, aivsim::atvoss::kExactRemainder>)
 AIVSIM_BINARY_NODE(Add, Add)
 AIVSIM_BINARY_NODE(Sub, Sub)
 AIVSIM_BINARY_NODE(Mul, Mul)
@@ -178,6 +192,15 @@ template <class T>
 struct LeakyRelu : ElemwiseBinaryOP<T, T, T> {
   LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& source, T slope, uint64_t count, AIVSIM_CALLER) {
     AscendC::LeakyRelu(dst, source, slope, count, site);
+  }
+};
+
+// Either operand may be a scalar.
+template <class T>
+struct Power : ElemwiseBinaryOP<T, T, T> {
+  template <class Base, class Exponent>
+  Power(const LocalTensor<T>& dst, const Base& base, const Exponent& exponent, uint64_t count, AIVSIM_CALLER) {
+    AscendC::Power<T, false, aivsim::atvoss::kPower>(dst, base, exponent, count, site);
   }
 };
 
