@@ -40,6 +40,65 @@ Json pipes_json(const Pipes& pipes, Cycle cycles) {
   return json;
 }
 
+// Causes that took no cycle are left out.
+Json breakdown_json(const Breakdown& breakdown) {
+  Json json = Json::object();
+  for (size_t cause = 0; cause < kCauseNames.size(); ++cause) {
+    if (breakdown.cycles[cause] != 0) json[kCauseNames[cause]] = breakdown.cycles[cause];
+  }
+  return json;
+}
+
+void add_breakdowns(const PipeBreakdowns& breakdowns, Json& pipes) {
+  for (uint32_t pipe = 0; pipe < isa::kPipeCount; ++pipe) {
+    pipes[isa::kPipeNames[pipe]]["causes"] = breakdown_json(breakdowns[pipe]);
+  }
+}
+
+Json line_json(const LineFigures& line) {
+  Json json;
+  json["file"] = line.file;
+  json["line"] = line.line;
+  json["call"] = line.call;
+  json["instruction"] = line.instruction;
+  json["pipe"] = name(line.pipe);
+  if (!line.waits_for.empty()) json["waits_for"] = line.waits_for;
+  json["count"] = line.count;
+  json["bytes"] = line.bytes;
+  json["cycles"] = line.cycles.total();
+  json["causes"] = breakdown_json(line.cycles);
+  json["dispatch"] = breakdown_json(line.dispatch);
+  json["critical"] = breakdown_json(line.critical);
+  return json;
+}
+
+Json advice_json(const Advice& advice) {
+  Json json;
+  json["kind"] = advice.kind;
+  json["file"] = advice.file;
+  json["line"] = advice.line;
+  json["message"] = advice.message;
+  json["change"] = advice.change;
+  json["gain_cycles"] = advice.gain_cycles;
+  json["basis"] = name(advice.basis);
+  return json;
+}
+
+void add_explanation(const Explanation& explanation, Json& launch) {
+  add_breakdowns(explanation.pipes, launch["pipes"]);
+  for (size_t core = 0; core < explanation.cores.size(); ++core) {
+    add_breakdowns(explanation.cores[core], launch["cores"][core]["pipes"]);
+  }
+  launch["roof_cycles"] = explanation.roof_cycles;
+  launch["at_roof"] = explanation.at_roof;
+  launch["advice"] = list(explanation.advice, advice_json);
+  launch["followed_core"] = explanation.core;
+  launch["critical_path"]["cycles"] = explanation.path.cycles;
+  launch["critical_path"]["complete"] = explanation.path.complete;
+  launch["critical_path"]["causes"] = breakdown_json(explanation.path.causes);
+  launch["lines"] = list(explanation.lines, line_json);
+}
+
 Json launch_json(const Launch& launch) {
   const bool on_cpus = launch.processor == events::Processor::ai_cpus;
   Json json;
@@ -72,6 +131,7 @@ Json launch_json(const Launch& launch) {
     entry["pipes"] = pipes_json(core.pipes, core.end - core.start);
     return entry;
   });
+  if (launch.explanation) add_explanation(*launch.explanation, json);
   return json;
 }
 

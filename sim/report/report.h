@@ -9,10 +9,9 @@
 
 #include "sim/events/events.h"
 #include "sim/events/findings.h"
+#include "sim/report/explanation.h"
 
 namespace aivsim::report {
-
-using events::Cycle;
 
 struct PipeFigures {
   uint64_t busy_cycles = 0;  // the union of its work; for S also its dispatching
@@ -53,6 +52,8 @@ struct Launch {
   std::vector<std::string> assumed;  // the keys of the unmeasured chip numbers that its time depends on
   // What limits it: a pipe's name, "HBM", "L2", "latency" or "AI CPU"; and a phrase that gives the evidence.
   std::string bound, bound_reason;
+  // Of a completed launch on vector cores, among the first kLaunchesInDetail, in a run with an output folder.
+  std::optional<Explanation> explanation;
 };
 
 // One output compared with what it should hold.

@@ -19,6 +19,8 @@ class Statistics final : public events::Listener {
   void launch_ended(const events::LaunchEnded& event) override;
 
   const std::vector<Launch>& launches() const { return launches_; }
+  // For a later listener to add to.
+  Launch& last_launch() { return launches_.back(); }
   // What ends a launch that the program left by exit(), if there is one.
   std::optional<events::LaunchEnded> missing_end() const;
 
