@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <stdexcept>
-#include <string>
 
 #include "isa/core/host.h"
+#include "kernels/choices.h"
 #include "kernels/logical_not/tile_operation.h"
 
 namespace aivsim::kernels {
@@ -13,7 +13,7 @@ namespace {
 
 using isa::ElementType;
 
-constexpr uint32_t kDefaultTileBytes = 32 * 1024, kLeastBytesPerCore = 4096, kLineBytes = 512;
+constexpr uint32_t kDefaultTileBytes = 32 * 1024, kLineBytes = 512;
 // More than any UB holds.
 constexpr int kMostTileElements = 1 << 24;
 
@@ -32,12 +32,9 @@ template <typename T>
 Tiling tile(const Request& request) {
   const isa::Platform platform = isa::platform();
   Tiling tiling{.elements = static_cast<uint64_t>(request.elements()),
-                .buffers = request.buffers.value_or(2),
+                .blocks = chosen_blocks(request),
+                .buffers = chosen_buffers(request),
                 .barriers = platform.generation == isa::Generation::a2};
-  if (tiling.buffers != 1 && tiling.buffers != 2) throw std::invalid_argument("buffers: must be 1 or 2");
-  tiling.blocks = request.blocks.value_or(
-      std::min<uint64_t>(platform.cores, divide_up(tiling.elements * sizeof(T), kLeastBytesPerCore)));
-  if (tiling.blocks == 0) throw std::invalid_argument("blocks: must be at least 1");
   const uint64_t share = divide_up(tiling.elements, tiling.blocks);
   tiling.block_elements = round_up(share, share > kLineBytes ? kLineBytes : isa::kBlockBytes);
 
@@ -45,11 +42,7 @@ Tiling tile(const Request& request) {
   const uint64_t room = std::max(platform.ub_bytes, Scratch<T>::kBytes) - Scratch<T>::kBytes;
   const uint64_t most_elements = room / tiling.buffers / (sizeof(T) + 1) / isa::kRepeatBytes * isa::kRepeatBytes;
   const uint64_t most_bytes = std::min<uint64_t>(most_elements, kMostTileElements) * sizeof(T);
-  if (most_bytes == 0) throw std::invalid_argument("chip: its unified buffer is too small for logical_not");
-  const uint64_t tile_bytes = request.tile_bytes.value_or(std::min<uint64_t>(kDefaultTileBytes, most_bytes));
-  if (tile_bytes == 0 || tile_bytes % isa::kBlockBytes != 0 || tile_bytes > most_bytes) {
-    throw std::invalid_argument("tile_bytes: must be a multiple of 32 from 32 to " + std::to_string(most_bytes));
-  }
+  const uint64_t tile_bytes = chosen_tile_bytes(request, kDefaultTileBytes, isa::kBlockBytes, most_bytes);
   tiling.tile_elements = tile_bytes / sizeof(T);
   tiling.input_pitch = round_up(tile_bytes, isa::kRepeatBytes);
   tiling.output_pitch = round_up(tiling.tile_elements, isa::kBlockBytes);

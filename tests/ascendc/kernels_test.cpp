@@ -108,7 +108,7 @@ TEST_CASE("a tile that cannot be is refused with the key and the largest that fi
   const std::string largest = std::to_string(bench.chip().ub.bytes / 4);
   for (const uint32_t tile : {0U, 48U, bench.chip().ub.bytes / 4 + 32}) {
     CHECK_THROWS_WITH(kernels::launch_classic_neg({ElementType::float32, {8}, {}, tile}, nullptr, nullptr),
-                      "tile_bytes: must be a multiple of 32 from 32 to " + largest + ", for 4 buffers to fit in UB");
+                      "tile_bytes: must be a multiple of 32 from 32 to " + largest + ", for the buffers to fit in UB");
   }
 }
 
