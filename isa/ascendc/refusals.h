@@ -1,5 +1,5 @@
 // Names of the vendor's API for hardware that is not simulated. A call is refused when it executes, so a kernel may
-// still mention it in a branch that only a cube core takes. Types and SIMT code are refused by the compiler.
+// still mention it in a branch that only a cube core takes. The cube's types and SIMT code do not compile.
 #pragma once
 
 #include <cstdint>
@@ -17,14 +17,14 @@ struct AnyArgument {
 }  // namespace aivsim::ascendc
 
 #define AIVSIM_REFUSED(Name, reason)                                                           \
-  template <typename... Types>                                                                 \
+  template <typename = void, auto...>                                                          \
   [[noreturn]] void Name(aivsim::ascendc::AnyArgument = {}, aivsim::ascendc::AnyArgument = {}, \
                          aivsim::ascendc::AnyArgument = {}, aivsim::ascendc::AnyArgument = {}, \
                          aivsim::ascendc::AnyArgument = {}, AIVSIM_CALLER) {                   \
     stop(aivsim::isa::FindingKind::unsupported, aivsim::reg::origin(site, #Name), reason);     \
   }
 #define AIVSIM_CUBE_CALL(Name) AIVSIM_REFUSED(Name, "it runs on the cube core, which is not simulated")
-#define AIVSIM_CUBE_TYPE __attribute__((unavailable("it is for the cube core, which is not simulated")))
+#define AIVSIM_SORTING_CALL(Name) AIVSIM_REFUSED(Name, "the sorting instructions are not simulated")
 #define AIVSIM_SIMT __attribute__((unavailable("SIMT code is not simulated")))
 
 namespace AscendC {
@@ -42,9 +42,12 @@ AIVSIM_CUBE_CALL(SetFmatrix)
 AIVSIM_CUBE_CALL(SetHF32Mode)
 AIVSIM_CUBE_CALL(SetFixpipeNz2ndFlag)
 AIVSIM_CUBE_CALL(SetFixpipePreQuantFlag)
-AIVSIM_REFUSED(Sort32, "the sorting instructions are not simulated")
-AIVSIM_REFUSED(GetMrgSortResult, "the sorting instructions are not simulated")
-AIVSIM_REFUSED(MrgSort, "the sorting instructions are not simulated")
+AIVSIM_SORTING_CALL(Concat)
+AIVSIM_SORTING_CALL(Extract)
+AIVSIM_SORTING_CALL(Sort)
+AIVSIM_SORTING_CALL(Sort32)
+AIVSIM_SORTING_CALL(GetMrgSortResult)
+AIVSIM_SORTING_CALL(MrgSort)
 
 struct MrgSort4Info {
   MrgSort4Info() = default;
@@ -68,15 +71,6 @@ struct MmadParams {
   uint8_t unitFlag = 0;
   bool cmatrixSource = false, cmatrixInitVal = true, isBias = false;
 };
-struct AIVSIM_CUBE_TYPE LoadData2DParams{};
-struct AIVSIM_CUBE_TYPE LoadData2DParamsV2{};
-struct AIVSIM_CUBE_TYPE LoadData2dTransposeParams{};
-struct AIVSIM_CUBE_TYPE FixpipeParamsV220{};
-struct AIVSIM_CUBE_TYPE Nd2NzParams{};
-template <typename... Types>
-struct AIVSIM_CUBE_TYPE Matmul{};
-template <TPosition, auto, typename, auto...>
-struct AIVSIM_CUBE_TYPE MatmulType{};
 
 template <uint8_t Mode, pipe_t Pipe>
 [[noreturn]] void CrossCoreSetFlag(uint16_t /*id*/, AIVSIM_CALLER) {
@@ -110,5 +104,20 @@ AIVSIM_SIMT uint32_t GetThreadNum();
 
 #undef AIVSIM_REFUSED
 #undef AIVSIM_CUBE_CALL
-#undef AIVSIM_CUBE_TYPE
+#undef AIVSIM_SORTING_CALL
 #undef AIVSIM_SIMT
+
+// The preprocessor's errors come first, so these are not buried under the errors that follow from them.
+#define AIVSIM_PRAGMA(text) _Pragma(#text)
+#define AIVSIM_ERROR(text) AIVSIM_PRAGMA(GCC error #text)
+#define AIVSIM_FOR_CUBE(Name) AIVSIM_ERROR(Name is for the cube core and is not simulated)
+#define __cube__ AIVSIM_FOR_CUBE(__cube__)
+#define __kfc_workspace__ AIVSIM_FOR_CUBE(__kfc_workspace__)
+#define MatmulType AIVSIM_FOR_CUBE(MatmulType)
+#define TCubeTiling AIVSIM_FOR_CUBE(TCubeTiling)
+#define Nd2NzParams AIVSIM_FOR_CUBE(Nd2NzParams)
+#define Nz2NdParamsFull AIVSIM_FOR_CUBE(Nz2NdParamsFull)
+#define LoadData2DParams AIVSIM_FOR_CUBE(LoadData2DParams)
+#define LoadData2DParamsV2 AIVSIM_FOR_CUBE(LoadData2DParamsV2)
+#define LoadData2dTransposeParams AIVSIM_FOR_CUBE(LoadData2dTransposeParams)
+#define FixpipeParamsV220 AIVSIM_FOR_CUBE(FixpipeParamsV220)

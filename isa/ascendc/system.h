@@ -98,6 +98,11 @@ void SetSaturationFlag(bool saturate, AIVSIM_CALLER) {
 }
 
 struct AscendCUtils {
+  // How many lanes the last GatherMask kept.
+  static int64_t GetRsvdCnt(AIVSIM_CALLER) {
+    return static_cast<int64_t>(
+        read_state(aivsim::isa::StateRegister::kept_lanes, aivsim::reg::origin(site, "GetRsvdCnt")));
+  }
   // 1 keeps infinities, 0 saturates.
   static void SetOverflow(uint64_t keep_infinity, AIVSIM_CALLER) {
     SetSaturationFlag<SaturationMode::FLOAT>(keep_infinity == 0, site);

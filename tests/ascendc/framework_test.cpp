@@ -1,6 +1,8 @@
 // Tensors, queues, synchronisation between cores, tiling and debugging.
 #include <unistd.h>
 
+#include <cmath>
+#include <limits>
 #include <random>
 
 #include "register/tilingdata_base.h"
@@ -24,6 +26,7 @@ namespace aivsim::test {
 namespace {
 
 using isa::Pipe;
+using namespace optiling;
 
 uint64_t offset_of(const ascendc::Local& tensor) { return tensor.address; }
 
@@ -311,6 +314,18 @@ TEST_CASE("GET_TILING_DATA takes the operator's generated struct, unless the ker
   };
   isa::launch({"tiled", 1, 11}, kernel);
   CHECK(seen == std::vector<int64_t>{4, -7, 9, 1, 0});
+}
+
+TEST_CASE("NumericLimits agrees with the standard library and with IEEE 754") {
+  CHECK(NumericLimits<float>::Lowest() == std::numeric_limits<float>::lowest());
+  CHECK(NumericLimits<float>::Min() == std::numeric_limits<float>::min());
+  CHECK(NumericLimits<float>::NegativeInfinity() == -std::numeric_limits<float>::infinity());
+  CHECK(NumericLimits<int16_t>::Min() == INT16_MIN);
+  CHECK(NumericLimits<int64_t>::Max() == INT64_MAX);
+  CHECK(NumericLimits<uint8_t>::Max() == UINT8_MAX);
+  CHECK(static_cast<float>(NumericLimits<half>::Max()) == 65504);
+  CHECK(static_cast<float>(NumericLimits<half>::DeNormMin()) == 0x1p-24);
+  CHECK(std::isnan(static_cast<float>(NumericLimits<bfloat16_t>::QuietNaN())));
 }
 
 TEST_CASE("a failed assertion is a trap with its text") {

@@ -8,6 +8,7 @@
 #include "isa/ascendc/debug.h"
 #include "isa/ascendc/lanewise.h"
 #include "isa/ascendc/library/library.h"
+#include "isa/ascendc/numeric_limits.h"
 #include "isa/ascendc/operators.h"
 #include "isa/ascendc/queue.h"
 #include "isa/ascendc/rearrange.h"

@@ -1,4 +1,4 @@
-// Tiling structs that host code declares with macros. Kernels see the same plain struct, as a global name.
+// Tiling structs that host code declares with macros. Each is a plain struct, which a kernel can use too.
 #pragma once
 
 #include <cstddef>
@@ -6,9 +6,6 @@
 #include <cstring>
 
 #include "isa/ascendc/tiling.h"
-
-namespace optiling {}
-using namespace optiling;
 
 #define BEGIN_TILING_DATA_DEF(Struct)                                                   \
   struct Struct {                                                                       \

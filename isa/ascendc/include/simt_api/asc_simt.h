@@ -1,0 +1,3 @@
+#pragma once
+
+#error "SIMT code is not simulated"
