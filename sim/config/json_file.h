@@ -73,7 +73,7 @@ class JsonValue {
   [[noreturn]] void fail(std::string_view cause) const;
   // Returns action(), but puts this place before the message of any InputError that it throws.
   template <typename Action>
-  auto blame(Action action) const {
+  auto blame(const Action& action) const {
     try {
       return action();
     } catch (const InputError& error) {
