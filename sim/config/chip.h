@@ -15,6 +15,8 @@ enum class Provenance : uint8_t { documented, measured, fitted, assumed };
 // On the 950 an instruction blocks only its own unit of a port.
 enum class Unit : uint8_t { add, multiply, convert, move, special, mask, load, store };
 inline constexpr uint32_t kUnitCount = 8;
+inline constexpr const char* kUnitNames[kUnitCount] = {"add",     "multiply", "convert", "move",
+                                                       "special", "mask",     "load",    "store"};
 
 struct OperationCost {
   uint32_t interval = 0;  // A2: cycles per repeat. 950: cycles before the unit takes the next instruction

@@ -77,8 +77,7 @@ class Row {
     cost.latency = at("latency").integer(1, kMostCycles);
     if (const auto origin = find("origin")) cost.provenance = read_provenance(*origin);
     if (generation == isa::Generation::a2) return cost;
-    cost.unit = static_cast<Unit>(
-        at("unit").one_of({"add", "multiply", "convert", "move", "special", "mask", "load", "store"}));
+    cost.unit = static_cast<Unit>(at("unit").one_of({std::begin(kUnitNames), std::end(kUnitNames)}));
     if (const auto single = find("first_port_only")) cost.first_port_only = single->boolean();
     if (const auto steps = find("steps")) cost.steps = steps->integer(1, 1000);
     return cost;

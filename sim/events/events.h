@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -97,6 +98,22 @@ struct Accessed {
   std::span<const semantics::Access> accesses;
 };
 
+// One instruction inside a vector function. Its times count from the function's start.
+struct RegisterStep {
+  const char* name = "";  // a literal, as is `unit`
+  const char* unit = "";
+  isa::Origin origin;
+  uint32_t start = 0, end = 0;
+};
+
+// Vector work of the 950, told when it is issued and so before its times.
+struct FunctionIssued {
+  InstructionId id = 0;
+  uint32_t core = 0;
+  // In program order. It schedules the function anew, and may be called only during the event.
+  std::function<std::vector<RegisterStep>()> steps;
+};
+
 struct CpuShard {
   isa::Origin origin;
   uint32_t cpu = 0;
@@ -113,6 +130,9 @@ class Listener {
   // Asked once: `accessed` is called only for those that want it.
   virtual bool wants_accesses() const { return false; }
   virtual void accessed(const Accessed& /*event*/) {}
+  // Likewise for `function_issued`.
+  virtual bool wants_functions() const { return false; }
+  virtual void function_issued(const FunctionIssued& /*event*/) {}
   virtual void cpu_shard(const CpuShard& /*event*/) {}
   virtual void block_ended(const BlockEnded& /*event*/) {}
   virtual void launch_ended(const LaunchEnded& /*event*/) {}

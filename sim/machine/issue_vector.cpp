@@ -6,6 +6,7 @@
 #include "isa/semantics/registers.h"
 #include "sim/checks/self_overlap.h"
 #include "sim/machine/front_end.h"
+#include "sim/timing/register_loops.h"
 
 namespace aivsim::machine {
 namespace {
@@ -40,6 +41,18 @@ uint64_t written_bytes(const semantics::Footprint& footprint) {
   return total;
 }
 
+// On the 950 a memory vector instruction outside any function is a function of one loop.
+void tell_of_loop(const Environment& environment, const Place& place, const auto&... instruction) {
+  if (environment.chip.generation == isa::Generation::a2) return;
+  for (events::Listener* listener : environment.function_listeners) {
+    listener->function_issued({place.instruction, place.core, [&] {
+                                 timing::RegisterProgram loop;
+                                 timing::append_loop(environment.chip, instruction..., loop);
+                                 return register_steps(environment.chip, loop, place.origin);
+                               }});
+  }
+}
+
 }  // namespace
 
 void FrontEnd::require(bool available, const isa::Operation& operation, const isa::Origin& origin) {
@@ -65,6 +78,7 @@ void FrontEnd::issue(const isa::MemoryVector& instruction, const isa::Origin& or
     last_origin_ = origin;
     if (function_.full()) end_function();
     if (!examine(resolved, lanes, modes_, place(origin, Pipe::v))) return;
+    if (!environment_.function_listeners.empty()) function_.note_origin(origin);
     function_.add(resolved, lanes, footprint_, origin);
     return execute(resolved, lanes, modes_, storage_);
   }
@@ -82,6 +96,7 @@ void FrontEnd::issue(const isa::MemoryVector& instruction, const isa::Origin& or
   // More repeats than UB has blocks are out of bounds, or rewrite the same blocks; no need to time them all.
   semantics::Lanes timed = lanes;
   timed.repeats = std::min(timed.repeats, storage_.ub_bytes);
+  tell_of_loop(environment_, place, resolved, timed);
   Ticket& ticket = add_vector_ticket(name(operation.opcode), place, environment_.vector_timer.time(resolved, timed),
                                      written_bytes(footprint_));
   if (resolved.lanes == isa::LaneSource::count && chip_.generation == isa::Generation::a2) {
@@ -161,6 +176,7 @@ void FrontEnd::issue(const isa::BlockTranspose& instruction, const isa::Origin& 
     execute(resolved, storage_);
     return true;
   });
+  tell_of_loop(environment_, place, resolved);
   add_vector_ticket("transpose", place, environment_.vector_timer.time(resolved),
                     uint64_t{resolved.repeats} * isa::BlockTranspose::kBlocks * isa::kBlockBytes);
 }
@@ -178,6 +194,7 @@ uint16_t FrontEnd::enter_function(const isa::Operation& operation, const isa::Or
   }
   if (function_.empty() && function_depth_ == 0) function_origin_ = origin;
   last_origin_ = origin;
+  if (!environment_.function_listeners.empty()) function_.note_origin(origin);
   return static_cast<uint16_t>(cost - chip_.vector.costs.costs().data());
 }
 
@@ -235,6 +252,8 @@ void FrontEnd::end_function() {
       return true;
     });
   }
+  for (events::Listener* listener : environment_.function_listeners)
+    listener->function_issued({place.instruction, core_, [this] { return function_.steps(); }});
   add_vector_ticket("vector_function", place, function_.time(), written_bytes(summary.accesses));
   function_.clear();
   register_taint_.end_function();

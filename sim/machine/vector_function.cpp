@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "sim/timing/register_engine.h"
 #include "sim/timing/register_loops.h"
 
 namespace aivsim::machine {
@@ -81,6 +82,7 @@ void VectorFunction::add(const isa::RegisterVector& instruction, uint16_t cost) 
   const StepNumber b = instruction.b != nullptr ? number_of(instruction.b, pair_in) : number_of(instruction.mask_b);
   const StepNumber last = keeps_old ? number_of(instruction.dst, pair_out) : number_of(instruction.mask_a);
   timing::Step step{{number_of(instruction.a, pair_in), b, number_of(instruction.mask), last}, cost};
+  step.opcode = operation.opcode;
 
   const bool lanewise =
       shape <= Shape::select || (operation.opcode >= Opcode::mask_move && operation.opcode <= Opcode::mask_select);
@@ -106,6 +108,7 @@ void VectorFunction::add(const isa::RegisterTransfer& instruction, uint16_t cost
   timing::Step step{{number_of(instruction.indices), number_of(instruction.carry), number_of(instruction.mask)},
                     cost,
                     stores ? StepKind::store : StepKind::load};
+  step.opcode = instruction.opcode;
   if (!footprint.empty()) step.banks = bank_use(banks_, footprint.front().region, step.kind);
   const uint64_t producer = steps_before_ + program_.size() + 1;
   LaneFlow flow;
@@ -148,6 +151,21 @@ void VectorFunction::add(const isa::MemoryVector& instruction, const semantics::
   if (!is_first) expand_lone_loop();
   for (const semantics::Access& access : footprint)
     accesses_.add({access.region, origin, nullptr, 0, access.kind, false});
+}
+
+void VectorFunction::note_origin(const isa::Origin& origin) {
+  expand_lone_loop();
+  origins_.emplace_back(program_.size(), origin);
+}
+
+std::vector<events::RegisterStep> VectorFunction::steps() {
+  expand_lone_loop();
+  std::vector<events::RegisterStep> steps = register_steps(environment_.chip, program_, {});
+  size_t end = steps.size();
+  for (auto noted = origins_.rbegin(); noted != origins_.rend(); ++noted) {
+    while (end > noted->first) steps[--end].origin = noted->second;
+  }
+  return steps;
 }
 
 timing::VectorTime VectorFunction::time() {
@@ -193,9 +211,25 @@ void VectorFunction::clear() {
   steps_before_ += program_.size();
   program_.clear();
   flows_.clear();
+  origins_.clear();
   has_partial_mask_ = false;
   lone_loop_.reset();
   accesses_.clear();
+}
+
+std::vector<events::RegisterStep> register_steps(const config::Chip& chip, const timing::RegisterProgram& program,
+                                                 const isa::Origin& origin) {
+  std::vector<events::RegisterStep> steps;
+  for (const auto [start, end] : timing::step_times(chip, program)) {
+    const timing::Step& step = program[steps.size()];
+    if (step.kind == StepKind::barrier) {
+      steps.push_back({"memory_barrier", "barrier", origin, start, end});
+    } else {
+      const config::Unit unit = chip.vector.costs.costs()[step.cost].unit;
+      steps.push_back({name(step.opcode), config::kUnitNames[static_cast<size_t>(unit)], origin, start, end});
+    }
+  }
+  return steps;
 }
 
 }  // namespace aivsim::machine

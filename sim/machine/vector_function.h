@@ -25,6 +25,10 @@ class VectorFunction {
   void add(const isa::MemoryVector& instruction, const semantics::Lanes& lanes, const semantics::Footprint& footprint,
            const isa::Origin& origin);
 
+  // Says where the instruction that is added next comes from. Only steps() needs to know.
+  void note_origin(const isa::Origin& origin);
+  std::vector<events::RegisterStep> steps();
+
   timing::VectorTime time();
   // Reports the races inside the function, and gives its accesses joined into as few regions as they allow.
   const checks::FunctionAccesses::Summary& summarise(const events::Place& place);
@@ -58,11 +62,17 @@ class VectorFunction {
   uint64_t steps_before_ = 0;
   timing::RegisterProgram program_;
   std::vector<LaneFlow> flows_;
+  // Each with the number of steps before it.
+  std::vector<std::pair<size_t, isa::Origin>> origins_;
   std::vector<uint16_t> needed_bytes_;
   bool has_partial_mask_ = false;
   // A function that is just one memory vector instruction is timed without being written out.
   std::optional<Loop> lone_loop_;
   checks::FunctionAccesses accesses_;
 };
+
+// When and where the steps of a program run, all said to come from `origin`.
+std::vector<events::RegisterStep> register_steps(const config::Chip& chip, const timing::RegisterProgram& program,
+                                                 const isa::Origin& origin);
 
 }  // namespace aivsim::machine

@@ -65,8 +65,19 @@ class Engine {
     return {total - overlap, overlap, std::min(conflicts_, total), instructions_};
   }
 
+  // After run().
+  std::vector<StepTime> step_times() const {
+    std::vector<StepTime> times;
+    for (StepNumber number = 1; number <= program_.size(); ++number) {
+      const StepTime& time = placed_[number].time;
+      times.push_back({unit_.function_start_cycles + time.start, unit_.function_start_cycles + time.end});
+    }
+    return times;
+  }
+
  private:
   struct Placed {
+    StepTime time;
     const OperationCost* cost = nullptr;
     uint32_t start = 0, last_read = 0;
     StepNumber last_reader = 0;
@@ -74,7 +85,7 @@ class Engine {
 
   void place(StepNumber number) {
     const Step& step = program_[number - 1];
-    if (step.kind == StepKind::barrier) return place_barrier(step.cost);
+    if (step.kind == StepKind::barrier) return place_barrier(step.cost, placed_[number].time);
     const OperationCost& cost = unit_.costs.costs()[step.cost];
     Placed& placed = placed_[number];
     uint32_t ready = 0;
@@ -87,11 +98,12 @@ class Engine {
       ready = std::max(ready, dispatch());
       placed.start = step.kind == StepKind::compute ? start_compute(cost, step.results > 0, ready)
                                                     : start_transfer(step, cost, ready);
+      if (i == 0) placed.time.start = placed.start;
       if (step.kind != StepKind::load) queue_.give_back(placed.start);
       ready = placed.start + forwarding(cost, cost);
     }
     placed.cost = &cost;
-    placed.last_read = placed.start + cost.latency;
+    placed.last_read = placed.time.end = placed.start + cost.latency;
     end_ = std::max(end_, placed.last_read);
     for (const StepNumber source : step.sources) note_read(source, number, placed.start);
     note_read(number, number, placed.start);
@@ -181,13 +193,14 @@ class Engine {
     return cycle + length - cost.interval;
   }
 
-  void place_barrier(uint16_t bits) {
+  void place_barrier(uint16_t bits, StepTime& time) {
     uint32_t release =
         dispatch() + ((bits & kBarrierAfterLoads) != 0 ? unit_.load_barrier_cycles : unit_.store_barrier_cycles);
     if ((bits & kBarrierAfterLoads) != 0) release = std::max(release, loads_done_);
     if ((bits & kBarrierAfterStores) != 0) release = std::max(release, stores_done_);
     if ((bits & kBarrierHoldsLoads) != 0) loads_from_ = std::max(loads_from_, release);
     if ((bits & kBarrierHoldsStores) != 0) stores_from_ = std::max(stores_from_, release);
+    time = {dispatch_cycle_, release};
   }
 
   const config::VectorUnit& unit_;
@@ -203,5 +216,11 @@ class Engine {
 }  // namespace
 
 VectorTime schedule(const config::Chip& chip, const RegisterProgram& program) { return Engine(chip, program).run(); }
+
+std::vector<StepTime> step_times(const config::Chip& chip, const RegisterProgram& program) {
+  Engine engine(chip, program);
+  engine.run();
+  return engine.step_times();
+}
 
 }  // namespace aivsim::timing

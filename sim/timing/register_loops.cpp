@@ -36,17 +36,22 @@ class LoopWriter {
       : costs_(chip.vector.costs), banks_(chip.ub), lanes_(lanes), program_(program) {}
 
   StepNumber compute(const isa::Operation& operation, std::array<StepNumber, 4> sources, uint8_t results) {
-    return append({sources, index_of(operation), StepKind::compute, results});
+    return append({sources, index_of(operation), StepKind::compute, results, {}, operation.opcode});
   }
   StepNumber mask(Opcode opcode) { return compute({opcode, lanes_}, {}, 0); }
 
   StepNumber load(Opcode opcode, const Region& region, StepNumber source = 0) {
     const uint8_t results = opcode == Opcode::load_mask ? 0 : opcode == Opcode::load_double ? 2 : 1;
-    return append(
-        {{source}, index_of({opcode, lanes_}), StepKind::load, results, bank_use(banks_, region, StepKind::load)});
+    return append({{source},
+                   index_of({opcode, lanes_}),
+                   StepKind::load,
+                   results,
+                   bank_use(banks_, region, StepKind::load),
+                   opcode});
   }
   StepNumber store(Opcode opcode, const Region& region, std::array<StepNumber, 4> sources) {
-    return append({sources, index_of({opcode, lanes_}), StepKind::store, 0, bank_use(banks_, region, StepKind::store)});
+    return append(
+        {sources, index_of({opcode, lanes_}), StepKind::store, 0, bank_use(banks_, region, StepKind::store), opcode});
   }
 
  private:

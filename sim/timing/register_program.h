@@ -29,7 +29,8 @@ struct Step {
   StepKind kind = StepKind::compute;
   uint8_t results = 0;  // vector registers that it takes from the free list
   BankUse banks{};
-  uint16_t unused = 0;
+  isa::Opcode opcode{};  // only to name it
+  uint8_t unused = 0;
 };
 
 inline constexpr uint16_t kBarrierAfterLoads = 1, kBarrierAfterStores = 2, kBarrierHoldsLoads = 4,
