@@ -4,5 +4,7 @@
 #include "isa/ascendc/library/generators.h"
 #include "isa/ascendc/library/logic.h"
 #include "isa/ascendc/library/mathematics.h"
+#include "isa/ascendc/library/norms.h"
 #include "isa/ascendc/library/reductions.h"
+#include "isa/ascendc/library/softmax.h"
 #include "isa/ascendc/sign.h"

@@ -1,0 +1,148 @@
+#include "isa/ascendc/library/softmax.h"
+
+#include <numbers>
+
+#include "isa/ascendc/library/row_groups.h"
+#include "isa/ascendc/library/type_set.h"
+
+namespace aivsim::ascendc::library {
+
+using AscendC::SoftMaxShapeInfo;
+using isa::ElementType;
+using isa::FindingKind;
+using isa::Opcode;
+
+namespace {
+
+uint32_t padded(uint32_t columns, ElementType type) {
+  return static_cast<uint32_t>(round_up_to_block(int64_t{columns} * bytes(type)) / bytes(type));
+}
+
+SoftMaxShapeInfo as_matrix(const AscendC::ShapeInfo& tensor) {
+  SoftMaxShapeInfo shape{1, tensor.shape[tensor.shapeDim - 1], 1, 0};
+  for (uint32_t axis = 0; axis + 1 < tensor.shapeDim; ++axis) shape.srcM *= tensor.shape[axis];
+  shape.oriSrcK = tensor.originalShapeDim > 0 ? tensor.originalShape[tensor.originalShapeDim - 1] : shape.srcK;
+  return shape;
+}
+
+RowGroups::Needs needs(const SoftMaxShapeInfo& shape, const Local& src, bool flash = false) {
+  return {{shape.srcM, shape.srcK}, bytes(src.type), 0, flash};
+}
+
+void exponentiate(const RowGroups& group, const Rows& values, const Rows& src, const Rows& maxima) {
+  group.combine_rows(Opcode::sub, values, src, maxima);
+  group.code().apply(Opcode::exp, values, values, group.extent());
+}
+
+}  // namespace
+
+SoftmaxCall::SoftmaxCall(const SoftMaxShapeInfo& given, const AscendC::SoftmaxConfig& config,
+                         const AscendC::ShapeInfo& tensor, const SoftMaxTiling& tiling, bool fractal_format,
+                         ElementType type, const Scratch& scratch, const Origin& origin)
+    : shape_(given), scratch_(scratch), origin_(origin) {
+  Support{}.require(type, origin);
+  if (fractal_format) stop(FindingKind::unsupported, origin, "the NZ format is not simulated");
+  if (config.mode != AscendC::SoftmaxMode::SOFTMAX_NORMAL) {
+    stop(FindingKind::unsupported, origin, "SOFTMAX_OUTPUT_WITHOUT_BRC is not simulated");
+  }
+  if (shape_.srcK == 0) shape_ = {config.oriSrcM, padded(config.oriSrcK, type), config.oriSrcM, config.oriSrcK};
+  if (shape_.srcK == 0 && tensor.shapeDim > 0) shape_ = as_matrix(tensor);
+  if (shape_.srcK == 0) shape_ = {tiling.srcM, padded(tiling.srcK, type), tiling.srcM, tiling.srcK};
+  if (shape_.oriSrcK == 0) shape_.oriSrcK = shape_.srcK;
+}
+
+void SoftmaxCall::softmax(const Local& dst, const Local* sums, const Local* maxima, const Local& src,
+                          bool logarithm) const {
+  RowGroups group(needs(shape_, src), shape_.oriSrcK, scratch_, origin_);
+  group.for_each([&] {
+    const Rows values = group.values(dst), x = group.floats(src, values);
+    const Rows largest = group.reduce_to_blocks(Opcode::max, x);
+    if (maxima != nullptr) group.store_blocks(*maxima, largest);
+    exponentiate(group, values, x, largest);
+    const Rows total = group.reduce_to_blocks(Opcode::add, values);
+    if (sums != nullptr) group.store_blocks(*sums, total);
+    group.combine_rows(Opcode::div, values, values, total);
+    if (logarithm) {
+      group.code().apply(Opcode::log, values, values, group.extent());
+      group.code().apply(Opcode::mul, values, values, std::numbers::log10e, group.extent());
+    }
+    group.store(dst);
+  });
+  group.code().finish();
+}
+
+void SoftmaxCall::softmax_from_statistics(const Local& dst, const Local& sums, const Local& maxima,
+                                          const Local& src) const {
+  RowGroups group(needs(shape_, src), shape_.oriSrcK, scratch_, origin_);
+  group.for_each([&] {
+    const Rows values = group.values(dst), x = group.floats(src, values);
+    exponentiate(group, values, x, group.load_blocks(maxima, group.work()));
+    group.combine_rows(Opcode::div, values, values, group.load_blocks(sums, group.work()));
+    group.store(dst);
+  });
+  group.code().finish();
+}
+
+void SoftmaxCall::flash(const Local& dst, const Local& src, const Running& running, bool update) const {
+  RowGroups group(needs(shape_, src, true), shape_.oriSrcK, scratch_, origin_);
+  const RowCode& code = group.code();
+  group.for_each([&] {
+    const Extent blocks = group.block_extent();
+    const Rows values = group.values(dst), x = group.floats(src, values), factors = group.spare_blocks();
+    const Rows largest = group.reduce_to_blocks(Opcode::max, x);
+    if (update) {
+      code.apply(Opcode::max, largest, largest, group.load_blocks(running.earlier_maxima, factors), blocks);
+      code.apply(Opcode::sub, factors, factors, largest, blocks);
+      code.apply(Opcode::exp, factors, factors, blocks);
+      group.store_blocks(running.corrections, factors);
+    }
+    group.store_blocks(running.maxima, largest);
+    exponentiate(group, values, x, largest);
+    const Rows total = group.reduce_to_blocks(Opcode::add, values);
+    if (update) {
+      code.apply(Opcode::mul, factors, factors, group.load_blocks(running.earlier_sums, factors.at(blocks.rows)),
+                 blocks);
+      code.apply(Opcode::add, total, total, factors, blocks);
+    }
+    group.store_blocks(running.sums, total);
+    group.store(dst);
+  });
+  code.finish();
+}
+
+void SoftmaxCall::gradient(const Local& dst, const Local& gradient, const Local& src, bool sums_only) const {
+  RowGroups group(needs(shape_, src), shape_.oriSrcK, scratch_, origin_);
+  group.for_each([&] {
+    const Rows values = group.values(dst), slope = group.floats(gradient, values);
+    group.code().apply(Opcode::mul, group.work(), slope, group.floats(src, group.work()), group.extent());
+    const Rows total = group.reduce_to_blocks(Opcode::add, group.work());
+    if (sums_only) return group.store_blocks(dst, total);
+    group.combine_rows(Opcode::sub, values, slope, total);
+    group.code().apply(Opcode::mul, values, values, group.floats(src, group.work()), group.extent());
+    group.store(dst);
+  });
+  group.code().finish();
+}
+
+bool SoftmaxCall::replace_rows(const Local& matrix, const Local& maxima, bool dense_maxima, uint32_t from,
+                               uint64_t to) const {
+  require_padded(shape_.srcK, matrix.type, origin_);
+  const int64_t step = dense_maxima ? 1 : isa::kBlockBytes / bytes(maxima.type);
+  bool replaced = false;
+  hand_over(isa::Pipe::v, isa::Pipe::s, origin_);
+  for (int64_t row = 0; row < shape_.srcM; ++row) {
+    if (load_scalar(element_access(maxima[row * step], origin_), origin_) != from) continue;
+    fill(matrix[row * shape_.srcK], {matrix.type, to}, Level::counted(shape_.srcK), origin_);
+    replaced = true;
+  }
+  hand_over(isa::Pipe::s, isa::Pipe::v, origin_);
+  vector_barrier(origin_);
+  return replaced;
+}
+
+ScratchBytes softmax_scratch(int64_t rows, int64_t columns, uint32_t element_bytes, bool flash) {
+  return RowGroups::Needs{{rows, round_up_to_block(columns * element_bytes) / element_bytes}, element_bytes, 0, flash}
+      .range();
+}
+
+}  // namespace aivsim::ascendc::library
