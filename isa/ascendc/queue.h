@@ -3,85 +3,34 @@
 
 #include <cstdint>
 
-#include "isa/ascendc/sync.h"
+#include "isa/ascendc/buffers.h"
 
 namespace aivsim::ascendc {
-
-struct Buffer {
-  static constexpr int8_t kNoFlag = -1;
-  enum class State : uint8_t { free, held, queued };
-
-  uint32_t address = 0, bytes = 0;
-  State state = State::free;
-  Route forward{};              // of the queue that owns it
-  int8_t ready_flag = kNoFlag;  // raised by EnQue
-  int8_t free_flag = kNoFlag;   // raised by FreeTensor
-  bool fixed_flags = false;     // in a queue of depth 0 a buffer keeps its two ids
-};
-
-// The state of a TQue, TQueBind or TBuf.
-class Queue {
- public:
-  constexpr Queue(AscendC::TPosition position, Route forward, int32_t depth)
-      : position_(position), forward_(forward), depth_(depth) {}
-
-  Local allocate(const Origin& origin);
-  void push(const Local& tensor, Route route, const Origin& origin);
-  Local pop(Route route, const Origin& origin);
-  // For depth 0, where the tensor itself is named.
-  void pop_in_place(const Local& tensor, const Origin& origin);
-  void release(const Local& tensor, const Origin& origin);
-  void await_releases(const Origin& origin);
-  // A part of a TBuf's buffer, or all of it.
-  Local view(int64_t byte_offset, int64_t bytes, const Origin& origin) const;
-  Local view(const Origin& origin) const;
-
-  int32_t length() const { return length_; }
-  bool has_free_buffer() const;
-
- private:
-  friend class BufferPool;
-
-  void require_buffers(const Origin& origin) const;
-  Buffer& buffer_of(const Local& tensor, const Origin& origin) const;
-
-  AscendC::TPosition position_;
-  Route forward_;
-  int32_t depth_;
-  Buffer* buffers_ = nullptr;
-  uint32_t count_ = 0, cursor_ = 0;
-  Buffer* waiting_[isa::kFlagIds] = {};  // each holds a flag, so there can be no more
-  int32_t head_ = 0, length_ = 0;
-};
-
-// A range of UB that is handed out from the bottom: all of it for a TPipe, a part for a TBufPool.
-class BufferPool {
- public:
-  static constexpr uint32_t kMaxBuffers = 64;
-
-  explicit BufferPool(uint32_t max_buffers = kMaxBuffers) : max_buffers_(max_buffers) {}
-
-  void cover(uint32_t begin, uint32_t end);
-  void give_buffers(Queue& queue, int64_t count, int64_t bytes, const Origin& origin);
-  // `shared`, if not null, is another pool whose place the new one takes too.
-  void give_pool(BufferPool& pool, int64_t bytes, const BufferPool* shared, const Origin& origin);
-  // Waits for the flags of the freed buffers and takes all buffers back.
-  void reclaim(const Origin& origin);
-
- private:
-  uint32_t take_bytes(int64_t bytes, const Origin& origin);
-
-  uint32_t max_buffers_;
-  uint32_t begin_ = 0, next_ = 0, end_ = 0;
-  uint32_t used_ = 0;
-  Buffer buffers_[kMaxBuffers];
-};
 
 constexpr Route route_between(AscendC::TPosition source, AscendC::TPosition target) {
   if (source == AscendC::TPosition::GM) return {isa::Pipe::mte2, isa::Pipe::v};
   if (target == AscendC::TPosition::GM) return {isa::Pipe::v, isa::Pipe::mte3};
   return {isa::Pipe::mte2, isa::Pipe::mte3};
 }
+
+// What the queues and TBuf share: the calls with which a kernel's own pool gives them buffers.
+class BufferOwner {
+ public:
+  void InitStartBufHandle(Buffer* first, uint32_t count, uint32_t /*bytes*/, AIVSIM_CALLER) {
+    queue_.adopt(first, count, origin(site, "InitStartBufHandle"));
+  }
+  void InitBufHandle(const void* /*pool*/, uint32_t index, Buffer* /*first*/, uint32_t address, uint32_t bytes,
+                     AIVSIM_CALLER) {
+    queue_.set_up(index, address, bytes, origin(site, "InitBufHandle"));
+  }
+
+ protected:
+  friend class PoolCalls;
+
+  constexpr explicit BufferOwner(const Queue& queue) : queue_(queue) {}
+
+  Queue queue_;
+};
 
 // The calls that TPipe and TBufPool share.
 class PoolCalls {
@@ -93,14 +42,16 @@ class PoolCalls {
   }
   template <typename Buf>
   bool InitBuffer(Buf& buffer, int64_t bytes, AIVSIM_CALLER) {
-    pool_.give_buffers(buffer.buffer_, 1, bytes, origin(site, "InitBuffer"));
+    pool_.give_buffers(buffer.queue_, 1, bytes, origin(site, "InitBuffer"));
     return true;
   }
-  bool InitBufPool(PoolCalls& pool, int64_t bytes, AIVSIM_CALLER) {
+  template <typename Pool>
+  bool InitBufPool(Pool& pool, int64_t bytes, AIVSIM_CALLER) {
     pool_.give_pool(pool.pool_, bytes, nullptr, origin(site, "InitBufPool"));
     return true;
   }
-  bool InitBufPool(PoolCalls& pool, int64_t bytes, PoolCalls& shared, AIVSIM_CALLER) {
+  template <typename Pool, typename Shared>
+  bool InitBufPool(Pool& pool, int64_t bytes, Shared& shared, AIVSIM_CALLER) {
     pool_.give_pool(pool.pool_, bytes, &shared.pool_, origin(site, "InitBufPool"));
     return true;
   }
@@ -117,11 +68,13 @@ namespace AscendC {
 
 // The last parameter configures the cube core's queues.
 template <TPosition Source, TPosition Target, int32_t Depth, auto = 0>
-class TQueBind {
+class TQueBind : public aivsim::ascendc::BufferOwner {
   static constexpr TPosition kPosition = Target == TPosition::GM ? Source : Target;
   static constexpr aivsim::ascendc::Route kRoute = aivsim::ascendc::route_between(Source, Target);
 
  public:
+  TQueBind() : BufferOwner({kPosition, kRoute, Depth}) {}
+
   template <typename T>
   LocalTensor<T> AllocTensor(AIVSIM_CALLER) {
     return LocalTensor<T>(queue_.allocate(aivsim::reg::origin(site, "AllocTensor")), kPosition);
@@ -165,11 +118,6 @@ class TQueBind {
   int32_t GetTensorCountInQue() const { return queue_.length(); }
   bool VacantInQue() const { return queue_.length() < Depth; }
   bool HasIdleBuffer() const { return queue_.has_free_buffer(); }
-
- private:
-  friend class aivsim::ascendc::PoolCalls;
-
-  aivsim::ascendc::Queue queue_{kPosition, kRoute, Depth};
 };
 
 template <TPosition Position, int32_t Depth, auto Config = 0>
@@ -178,11 +126,13 @@ class TQue : public TQueBind<Position == TPosition::VECIN ? TPosition::GM : Posi
 
 // One buffer that nothing synchronises.
 template <TPosition Position = TPosition::LCM>
-class TBuf {
+class TBuf : public aivsim::ascendc::BufferOwner {
  public:
+  TBuf() : BufferOwner({Position, {}, 1}) {}
+
   template <typename T>
   LocalTensor<T> Get(AIVSIM_CALLER) const {
-    return LocalTensor<T>(buffer_.view(aivsim::reg::origin(site, "Get")), Position);
+    return LocalTensor<T>(queue_.view(aivsim::reg::origin(site, "Get")), Position);
   }
   template <typename T>
   LocalTensor<T> Get(uint32_t size, AIVSIM_CALLER) const {
@@ -210,15 +160,11 @@ class TBuf {
   void FreeTensor(const LocalTensor<T>& /*tensor*/) const {}
 
  private:
-  friend class aivsim::ascendc::PoolCalls;
-
   template <typename T>
   LocalTensor<T> part(int64_t size, uint32_t byte_offset, const aivsim::isa::Origin& origin) const {
-    return LocalTensor<T>(buffer_.view(byte_offset, size * bits(aivsim::isa::element_type_of<T>()) / 8, origin),
+    return LocalTensor<T>(queue_.view(byte_offset, size * bits(aivsim::isa::element_type_of<T>()) / 8, origin),
                           Position);
   }
-
-  aivsim::ascendc::Queue buffer_{Position, {}, 1};
 };
 
 template <TPosition Position, uint32_t MaxBuffers = 4>
@@ -228,6 +174,8 @@ class TBufPool : public aivsim::ascendc::PoolCalls {
 
   void Reset(AIVSIM_CALLER) { pool_.reclaim(aivsim::reg::origin(site, "Reset")); }
 };
+
+using TBufHandle = aivsim::ascendc::Buffer*;
 
 class TPipe : public aivsim::ascendc::PoolCalls {
  public:
@@ -270,3 +218,24 @@ inline AscendC::TPipe* GetTPipePtr() { return aivsim::ascendc::core_state().pipe
 namespace AscendC {
 using ::GetTPipePtr;
 }
+
+// Inside a class, makes it a pool to which InitBufPool can give a range, and which the class divides as it likes.
+#define EXTERN_IMPL_BUFPOOL(Pool, position, max_buffers)                               \
+ public:                                                                               \
+  void Init() { pool_.cover(0, 0); }                                                   \
+  void Reset(AIVSIM_CALLER) { pool_.reclaim(::aivsim::reg::origin(site, "Reset")); }   \
+  ::AscendC::TBufHandle GetBufHandle(uint8_t index, AIVSIM_CALLER) {                   \
+    return pool_.record(index, ::aivsim::reg::origin(site, "GetBufHandle"));           \
+  }                                                                                    \
+  uint32_t GetCurAddr() const { return pool_.next_address(); }                         \
+  void SetCurAddr(uint32_t address, AIVSIM_CALLER) {                                   \
+    pool_.set_next_address(address, ::aivsim::reg::origin(site, "SetCurAddr"));        \
+  }                                                                                    \
+  uint8_t GetCurBufSize() const { return static_cast<uint8_t>(pool_.records_used()); } \
+  void SetCurBufSize(uint8_t count, AIVSIM_CALLER) {                                   \
+    pool_.set_records_used(count, ::aivsim::reg::origin(site, "SetCurBufSize"));       \
+  }                                                                                    \
+                                                                                       \
+ private:                                                                              \
+  friend class ::aivsim::ascendc::PoolCalls;                                           \
+  ::aivsim::ascendc::BufferPool pool_{max_buffers};

@@ -50,6 +50,7 @@ struct TilingChoice {
 #define REGISTER_TILING_FOR_TILINGKEY(condition, ...)
 #define REGISTER_NONE_TILING
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and the names being declared
 #define GET_TILING_DATA_WITH_STRUCT(Struct, name, data) \
   [[maybe_unused]] Struct name = ::aivsim::ascendc::read_tiling<Struct>(data);
 #define GET_TILING_DATA(name, data)                                                                    \
@@ -58,6 +59,7 @@ struct TilingChoice {
 #define GET_TILING_DATA_MEMBER(Struct, member, name, data) \
   [[maybe_unused]] auto name = ::aivsim::ascendc::read_tiling<Struct>(data).member;
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, data) [[maybe_unused]] auto* name = (Struct*)(data);
+// NOLINTEND(bugprone-macro-parentheses)
 
 #ifndef TILING_KEY_VAR
 #define TILING_KEY_VAR (::aivsim::isa::block_context().tiling_key)

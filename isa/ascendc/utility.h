@@ -82,6 +82,28 @@ constexpr bfloat16_t ToBfloat16(float value) { return value; }
 constexpr float Cast(bfloat16_t value) { return value; }
 constexpr bfloat16_t Cast(float value) { return value; }
 
+// From float, to half or int32_t.
+template <typename From, typename To, RoundMode Mode>
+To ScalarCast(From value) {
+  using namespace aivsim::isa;
+  static_assert(std::is_same_v<From, float> && Std::is_one_of_v<To, half, int32_t>,
+                "it takes float to half or int32_t");
+  if constexpr (std::is_same_v<To, half>) {
+    return half::from_encoding(recode(kBinary16, kBinary32, to_bits(value), aivsim::reg::to_rounding(Mode)));
+  } else {
+    const double whole = Mode == RoundMode::CAST_FLOOR   ? floor(value)
+                         : Mode == RoundMode::CAST_CEIL  ? ceil(value)
+                         : Mode == RoundMode::CAST_ROUND ? round(value)
+                         : Mode == RoundMode::CAST_TRUNC ? trunc(value)
+                                                         : nearbyint(value);
+    return isnan(whole) ? 0 : static_cast<int32_t>(fmin(fmax(whole, INT32_MIN), INT32_MAX));
+  }
+}
+template <typename From, typename To, RoundMode Mode>
+To Cast(From value) {
+  return ScalarCast<From, To, Mode>(value);
+}
+
 template <typename T>
 uint64_t GetScalarBitcodeValue(T value) {
   return aivsim::isa::to_bits(value);

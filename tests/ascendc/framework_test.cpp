@@ -124,6 +124,30 @@ TEST_CASE("a queue of depth 0 keeps its flags, and a pool's buffers can be given
   CHECK(std::vector(to, to + 32) == counting<int32_t>(32));
 }
 
+// Leaves a block free below each buffer.
+class SpacedPool {
+ public:
+  void InitBuffer(TBuf<>& buffer, uint32_t bytes) {
+    auto* const handle = GetBufHandle(GetCurBufSize());
+    buffer.InitStartBufHandle(handle, 1, bytes);
+    buffer.InitBufHandle(this, 0, handle, GetCurAddr() + 32, bytes);
+    SetCurAddr(GetCurAddr() + 32 + bytes);
+    SetCurBufSize(GetCurBufSize() + 1);
+  }
+  EXTERN_IMPL_BUFPOOL(SpacedPool, TPosition::VECCALC, 4)
+};
+
+TEST_CASE("a kernel's own pool places buffers as it likes, but only inside its range") {
+  std::vector<uint64_t> seen;
+  expect_finding(kA2, "error bounds", "288 bytes of UB are asked for", [&] {
+    Piped piped;
+    SpacedPool pool;
+    piped.pipe.InitBufPool(pool, 256);
+    for (TBuf<> buffer; seen.size() < 3; seen.push_back(offset_of(buffer.Get<half>()))) pool.InitBuffer(buffer, 64);
+  });
+  CHECK(seen == std::vector<uint64_t>{160, 256});
+}
+
 TEST_CASE("FetchEventID skips the ids that are taken, without taking one") {
   StrictBench bench(kA2);
   std::vector<int> ids;
@@ -326,6 +350,13 @@ TEST_CASE("NumericLimits agrees with the standard library and with IEEE 754") {
   CHECK(static_cast<float>(NumericLimits<half>::Max()) == 65504);
   CHECK(static_cast<float>(NumericLimits<half>::DeNormMin()) == 0x1p-24);
   CHECK(std::isnan(static_cast<float>(NumericLimits<bfloat16_t>::QuietNaN())));
+}
+
+TEST_CASE("a scalar Cast rounds as its mode says and saturates") {
+  CHECK(Cast<float, int32_t, RoundMode::CAST_RINT>(2.5F) == 2);
+  CHECK(Cast<float, int32_t, RoundMode::CAST_ROUND>(-2.5F) == -3);
+  CHECK(Cast<float, int32_t, RoundMode::CAST_FLOOR>(1e30F) == INT32_MAX);
+  CHECK(static_cast<float>(Cast<float, half, RoundMode::CAST_ODD>(2048.5F)) == 2050);
 }
 
 TEST_CASE("a failed assertion is a trap with its text") {

@@ -301,11 +301,15 @@ TEST_CASE("a transpose with one repeat adds its strides before it starts") {
   const std::string chip = GENERATE(kA2, k950);
   CHECK(result_of<int16_t>(chip, 256, [](auto dst, auto src, Ub&) { Transpose(dst, src); }) ==
         table<int16_t>(256, [](int i) { return i % 16 * 16 + i / 16; }));
-  CHECK(result_of<int16_t>(chip, 272, [](auto dst, auto src, Ub&) {
-          LocalTensor<int16_t> to[16], from[16];
-          for (int row = 0; row < 16; ++row) to[row] = dst[16 * row], from[row] = src[16 * row];
-          TransDataTo5HD(to, from, {false, false, 1, 0, 1});
-        }) == table<int16_t>(272, [](int i) { return i < 256 ? 16 + i % 16 * 16 + i / 16 : -1; }));
+  const auto shifted = result_of<int16_t>(chip, 272, [](auto dst, auto src, Ub&) {
+    LocalTensor<int16_t> to[16], from[16];
+    for (int row = 0; row < 16; ++row) {
+      to[row] = dst[16 * row];
+      from[row] = src[16 * row];
+    }
+    TransDataTo5HD(to, from, {false, false, 1, 0, 1});
+  });
+  CHECK(shifted == table<int16_t>(272, [](int i) { return i < 256 ? 16 + i % 16 * 16 + i / 16 : -1; }));
 }
 
 TEST_CASE("Interleave weaves two tensors and DeInterleave undoes it, for any even count") {

@@ -14,6 +14,7 @@
       std::memcpy(buffer, this, capacity < sizeof(Struct) ? capacity : sizeof(Struct)); \
     }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and the names being declared
 #define TILING_DATA_FIELD_DEF(Type, name)       \
   Type name{};                                  \
   void set_##name(Type value) { name = value; } \
@@ -25,6 +26,7 @@
   Type* get_##name() { return name; }
 
 #define TILING_DATA_FIELD_DEF_STRUCT(Type, name) Type name{};
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define END_TILING_DATA_DEF \
   }                         \
