@@ -14,6 +14,11 @@ using semantics::AccessKind;
 // The vendor's PTO compiler drops the V barrier after a producer of this many repeats.
 constexpr uint32_t kLongProducerRepeats = 16;
 
+bool is_long_producer(const Touches& touches) {
+  return touches.vector != nullptr && touches.lanes->repeats >= kLongProducerRepeats &&
+         info(touches.vector->operation.opcode).shape != isa::Shape::accumulating;
+}
+
 // As in x * x.
 bool repeats_previous(const Touches& touches, size_t i) {
   const Access* access = &touches.accesses[i];
@@ -165,7 +170,7 @@ void Races::record(const Touches& touches) {
                           access.region.hull().end,
                           ordering_.current(pipe),
                           access.kind,
-                          touches.repeats >= kLongProducerRepeats && access.kind != AccessKind::read,
+                          is_long_producer(touches) && access.kind != AccessKind::read,
                           touches.origin(i),
                           touches.place.instruction,
                           in_ub ? Change{} : touches.change};

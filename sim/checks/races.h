@@ -18,8 +18,10 @@ struct Touches {
   std::span<const semantics::Access> accesses;
   std::span<const isa::Origin> origins{};  // of each access, where they differ from the place's
   const Allocation* allocation = nullptr;
-  uint32_t repeats = 0;
   Change change{};
+  const isa::MemoryVector* vector = nullptr;
+  const semantics::Lanes* lanes = nullptr;
+  bool bypass_l2 = false;
 
   const isa::Origin& origin(size_t access) const { return origins.empty() ? place.origin : origins[access]; }
 };

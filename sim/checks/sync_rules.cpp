@@ -88,7 +88,8 @@ std::optional<SyncRules::Route> SyncRules::route_flag(isa::Sync& sync, const Pla
                       describe_channel(sync)),
           "wait for it before setting it again, or use another id"};
     });
-    return std::nullopt;
+    // Both sets are kept, so that the run goes on and this is the one finding.
+    use.was_reported = true;
   }
   ++use.releases;
   use.last = place;
@@ -129,7 +130,7 @@ void SyncRules::end_block() {
   for (uint32_t channel = 0; channel < kChannels; ++channel) {
     const Use& use = uses_[channel];
     const bool is_mutex = channel >= kFlagChannels;
-    if (is_mutex ? use.acquires <= use.releases : use.releases <= use.acquires) continue;
+    if (use.was_reported || (is_mutex ? use.acquires <= use.releases : use.releases <= use.acquires)) continue;
     findings_.add(FindingKind::flag, Severity::error, {use.last}, [&] {
       return Explanation{fmt::format("{} is still {} when the kernel ends, and stays so for the next kernel",
                                      describe_channel(use.last_sync), is_mutex ? "locked" : "set"),

@@ -33,6 +33,7 @@ class SyncRules {
  private:
   struct Use {
     uint32_t releases = 0, acquires = 0;
+    bool was_reported = false;
     isa::Sync last_sync;
     events::Place last;  // the latest set, or lock
   };

@@ -10,7 +10,7 @@
 
 #include "isa/core/control.h"
 #include "isa/core/origin.h"
-#include "isa/semantics/region.h"
+#include "isa/semantics/lanes.h"
 
 namespace aivsim::events {
 
@@ -96,6 +96,10 @@ struct Accessed {
   isa::Pipe pipe = isa::Pipe::s;
   isa::Origin origin;
   std::span<const semantics::Access> accesses;
+  // If it is one instruction in UB: itself, with offsets for addresses, and its lanes.
+  const isa::MemoryVector* vector = nullptr;
+  const semantics::Lanes* lanes = nullptr;
+  bool bypass_l2 = false;  // of a copy
 };
 
 // One instruction inside a vector function. Its times count from the function's start.

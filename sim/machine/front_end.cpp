@@ -160,8 +160,8 @@ void FrontEnd::check_races(const checks::Touches& touches, bool held) {
   if (conflicts.others) races_.report(touches);
   races_.record(touches);
   for (events::Listener* listener : environment_.access_listeners) {
-    listener->accessed(
-        {touches.place.instruction, core_, context_.block, touches.place.pipe, touches.place.origin, touches.accesses});
+    listener->accessed({touches.place.instruction, core_, context_.block, touches.place.pipe, touches.place.origin,
+                        touches.accesses, touches.vector, touches.lanes, touches.bypass_l2});
   }
 }
 

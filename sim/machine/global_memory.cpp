@@ -3,9 +3,9 @@
 namespace aivsim::machine {
 
 void* GlobalMemory::allocate(size_t size, const char* label, isa::HostAccess access) {
-  // Device addresses keep the guards' distance too, so that an overrun lands in no other allocation.
-  constexpr uint64_t kAlignment = 4096;
-  const checks::Allocation allocation{0, next_device_address_ + Mapping::kGuardBytes, size, label};
+  // The gap keeps a short overrun from seeming to race with the next allocation as well.
+  constexpr uint64_t kAlignment = 4096, kGap = 65536;
+  const checks::Allocation allocation{0, next_device_address_ + kGap, size, label};
   auto mapping =
       std::make_unique<Mapping>(std::max<size_t>(size, allocation.padded_size()), Mapping::Placement::anywhere);
   GlobalBuffer buffer{allocation, access, {size, access == isa::HostAccess::direct}, std::move(mapping)};

@@ -34,7 +34,7 @@ class GlobalMemory {
  private:
   events::Findings& findings_;
   std::map<uint64_t, GlobalBuffer> by_end_;
-  uint64_t next_device_address_ = 0;
+  uint64_t next_device_address_ = Mapping::kGuardBytes;
 };
 
 }  // namespace aivsim::machine

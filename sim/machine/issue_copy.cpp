@@ -172,6 +172,7 @@ void FrontEnd::perform_copy(const Instruction& instruction, const semantics::Mod
                             const Place& place, bool held) {
   checks::Touches touches{.place = place, .accesses = footprint_, .allocation = buffer};
   if constexpr (std::is_same_v<Instruction, isa::Copy>) {
+    touches.bypass_l2 = instruction.bypass_l2;
     if (place.pipe == Pipe::mte3 && buffer != nullptr) {
       const Range changed = changed_bytes(instruction, storage_.ub);
       const uint64_t shift = changed.begin != 0 ? buffer->device - buffer->host : 0;

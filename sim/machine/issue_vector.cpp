@@ -137,8 +137,7 @@ bool FrontEnd::examine(const isa::MemoryVector& instruction, const semantics::La
 void FrontEnd::perform(const isa::MemoryVector& instruction, const semantics::Lanes& lanes,
                        const semantics::Modes& modes, const Place& place, bool held) {
   if (!examine(instruction, lanes, modes, place)) return;
-  const bool streams = info(instruction.operation.opcode).shape != Shape::accumulating;
-  check_races({.place = place, .accesses = footprint_, .repeats = streams ? lanes.repeats : 0}, held);
+  check_races({.place = place, .accesses = footprint_, .vector = &instruction, .lanes = &lanes}, held);
   execute(instruction, lanes, modes, storage_);
 }
 

@@ -218,6 +218,8 @@ TEST_CASE("a wait may come before its set, and the values follow the flag") {
 TEST_CASE("flags, mutexes and modes that are misused or left behind are reported") {
   const auto [kernel, kinds, phrase] = GENERATE(table<void (*)(), const char*, const char*>({
       {[] { set(Pipe::v, Pipe::s), set(Pipe::v, Pipe::s), wait(Pipe::v, Pipe::s); }, "error flag", "set twice"},
+      {[] { set(Pipe::v, Pipe::s), set(Pipe::v, Pipe::s), wait(Pipe::v, Pipe::s), wait(Pipe::v, Pipe::s); },
+       "error flag", "set twice"},
       {[] { set(Pipe::v, Pipe::s); }, "error flag", "still set"},
       {[] { set(Pipe::v, Pipe::s, 9), wait(Pipe::v, Pipe::s, 1); }, "error truncation", "keeps 1"},
       {[] { barrier(Pipe::s); }, "error flag", "no barrier on pipe S"},
