@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <utility>
+
 
 namespace aivsim::checks {
 
@@ -32,6 +32,7 @@ void GlobalTaint::spill(Range range, const TaintSource& source, const events::Pl
         known.severity != severity)
       continue;
     known.hull = {std::min(known.hull.begin, range.begin), std::max(known.hull.end, range.end)};
+    known.settled = false;
     return;
   }
   spills_.push_back({range, source, store, severity});
@@ -41,7 +42,7 @@ const TaintSource* GlobalTaint::reload(Range range) {
   const TaintSource* source = nullptr;
   for (Spill& spill : spills_) {
     if (!spill.hull.overlaps(range)) continue;
-    spill.severity.reset();
+    spill.settled = true;
     source = &spill.source;
   }
   return source;
@@ -49,14 +50,15 @@ const TaintSource* GlobalTaint::reload(Range range) {
 
 void GlobalTaint::report_outputs(Range range, const Allocation& allocation, events::Findings& findings) {
   for (Spill& spill : spills_) {
-    if (!spill.severity) continue;
+    if (!spill.severity || spill.settled) continue;
     const std::vector<Range> remaining =
         runs({std::max(range.begin, spill.hull.begin), std::min(range.end, spill.hull.end)});
     if (remaining.empty()) continue;
+    spill.settled = true;
     const bool same_line = spill.source.place.origin.line == spill.store.origin.line;
     const events::Place places[] = {spill.source.place, spill.store};
     findings.add(
-        events::FindingKind::uninitialized, *std::exchange(spill.severity, {}),
+        events::FindingKind::uninitialized, *spill.severity,
         std::span(places).subspan(same_line ? 1 : 0), [&] {
           const Range first{allocation.device + remaining.front().begin, allocation.device + remaining.front().end};
           return events::Explanation{fmt::format("{} puts uninitialised data in an output, {}{}: {}",

@@ -31,6 +31,7 @@ class GlobalTaint {
   std::vector<semantics::Range> runs(semantics::Range range) const;
   void define(semantics::Range range) {
     if (bytes_) bytes_->erase(inside(range));
+    if (range.contains({0, size_})) spills_.clear();
   }
 
   // A store has put uninitialised data there.
@@ -46,7 +47,8 @@ class GlobalTaint {
     semantics::Range hull;
     TaintSource source;
     events::Place store;
-    std::optional<events::Severity> severity;  // none once reported or reloaded, and for padding
+    std::optional<events::Severity> severity;  // none for padding
+    bool settled = false;  // reported, or reloaded
   };
 
   semantics::Range inside(semantics::Range range) const {
