@@ -16,6 +16,9 @@ using isa::Shape;
 using timing::StepKind;
 using timing::StepNumber;
 
+// Of a transfer. It orders unaligned accesses, but passes on no lanes.
+constexpr size_t kCarrySource = 1;
+
 // Up to the end of the last enabled lane.
 uint16_t enabled_bytes(const isa::MaskRegister* mask, uint32_t lane_bytes) {
   if (mask == nullptr) return kRepeatBytes;
@@ -181,7 +184,9 @@ void VectorFunction::trim_loads() {
     const LaneFlow& flow = flows_[number - 1];
     const uint16_t own = flow.lanewise ? needed_bytes_[number] : kRepeatBytes;
     const auto& sources = program_[number - 1].sources;
+    const bool is_transfer = program_[number - 1].kind != StepKind::compute;
     for (size_t i = 0; i < sources.size(); ++i) {
+      if (is_transfer && i == kCarrySource) continue;
       const uint16_t needed = flow.keeps_old && i + 1 == sources.size() ? own : std::min(own, flow.enabled_bytes);
       needed_bytes_[sources[i]] = std::max(needed_bytes_[sources[i]], needed);
     }

@@ -254,6 +254,30 @@ TEST_CASE("a store in a vector function may pass a load or store that it does no
          {after_load ? "VEC_LOAD, MemType::VEC_STORE" : "VEC_STORE, MemType::VEC_STORE"});
 }
 
+TEST_CASE("the lanes that a loop's last load takes beyond its data race with nothing") {
+  const uint32_t count = GENERATE(72U, 80U);
+  const bool aligned = GENERATE(true, false);
+  Bench bench("950PR");
+  auto* x = bench.global<float>(64);
+  bench.run([&] {
+    DataCopy(ub(72 * sizeof(float)), gm(x), 64);
+    auto *source = reinterpret_cast<float*>(ub(0).GetPhyAddr()), *target = source + 1024;
+    uint32_t left = count;
+    __VEC_SCOPE__ {
+      Reg::RegTensor<float> value;
+      Reg::UnalignReg carry;
+      Reg::LoadUnAlignPre(carry, source);
+      for (int trip = 0; trip < 3; ++trip) {
+        const Reg::MaskReg mask = Reg::UpdateMask<float>(left);
+        aligned ? Reg::LoadAlign(value, source + trip * 64) : Reg::LoadUnAlign(value, carry, source + trip * 64);
+        Reg::Abs(value, value, mask);
+        Reg::StoreAlign(target + trip * 64, value, mask);
+      }
+    }
+  });
+  expect(bench, count == 72 ? "" : "error race", {"UB bytes 288 to 319"});
+}
+
 TEST_CASE("a tile past the end of UB is an error, even one without elements") {
   FAULTY_THEN_REPAIRED;
   Bench bench("910B1");
