@@ -24,16 +24,7 @@ struct Rule {
 
 class RuleTable {
  public:
-  constexpr RuleTable() {
-    add_integers<int8_t>();
-    add_integers<int16_t>();
-    add_integers<int32_t>();
-    add_integers<int64_t>();
-    add_floats();
-    for (size_t type = 0; type < isa::kElementTypeCount; ++type) {
-      if (isa::kElementTypes[type].bits >= 8) add_bitwise(static_cast<ElementType>(type));
-    }
-  }
+  constexpr RuleTable();
 
   constexpr const Rule& find(Opcode opcode, ElementType type) const {
     return rules_[static_cast<size_t>(opcode)][static_cast<size_t>(type)];
@@ -121,6 +112,18 @@ class RuleTable {
 
   std::array<std::array<Rule, isa::kElementTypeCount>, isa::kOpcodeCount> rules_{};
 };
+
+// Clang evaluates it only if the templates that it calls are defined first.
+constexpr RuleTable::RuleTable() {
+  add_integers<int8_t>();
+  add_integers<int16_t>();
+  add_integers<int32_t>();
+  add_integers<int64_t>();
+  add_floats();
+  for (size_t type = 0; type < isa::kElementTypeCount; ++type) {
+    if (isa::kElementTypes[type].bits >= 8) add_bitwise(static_cast<ElementType>(type));
+  }
+}
 
 constexpr RuleTable kRules;
 
