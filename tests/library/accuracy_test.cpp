@@ -189,8 +189,10 @@ std::string measure(const Case& function, Call<T> call, const Samples<T>& sample
       continue;
     }
     const std::vector<double> got = as_doubles(run_case(bench, call, samples, a.size(), kScratch));
-    // Log and Log10 are the only ones to use the 950's flushing instructions on float16.
-    const bool flushes = !is_a2(bench) && (!Format<T>::kHalf || std::string_view(function.name).starts_with("Log"));
+    // Only these use the 950's flushing instructions on float16.
+    const std::string_view name = function.name;
+    const bool flushes =
+        !is_a2(bench) && (!Format<T>::kHalf || name == "Log" || name == "Log10" || name == "Exp, 0 terms");
     double worst = 0;
     size_t where = 0;
     for (size_t i = 0; i < a.size(); ++i) {
@@ -227,7 +229,7 @@ TEST_CASE("Each function is as accurate as the manual says, on every float16 and
 
 template <typename T>
 void check_independent_of_scratch(Call<T> call, const Samples<T>& samples) {
-  constexpr size_t kCount = 333, kLittle = 704;
+  constexpr size_t kCount = 333, kLittle = 672;
   for (const char* chip : kChips) {
     LibraryBench bench(chip);
     const std::vector<double> roomy = as_doubles(run_case(bench, call, samples, kCount, kScratch));

@@ -154,6 +154,9 @@ TEST_CASE("The host's largest size does a call in one chunk, and its smallest in
   };
   CHECK(chunks(most) == 1);
   CHECK(chunks(most / 2) > 1);
+  uint32_t buffers = 0, extra_bytes = 0;
+  GetErfTmpBufferFactorSize(sizeof(float), buffers, extra_bytes);
+  CHECK(chunks(buffers * kCount * sizeof(float) + extra_bytes) == 1);
   CHECK(std::cmp_less_equal(chunks(least), (kCount + 63) / 64));
   bench.require_clean();
 }

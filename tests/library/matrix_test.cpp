@@ -105,6 +105,12 @@ TEMPLATE_TEST_CASE("Pattern reductions fold one axis, with any scratch space or 
     CHECK_THAT(outcome(bench, floats, count, 0, CALL(ReduceMean<float, TestType>(dst, src, shape, true))),
                Catch::Matchers::Approx(means).epsilon(2e-7));
     if (is_a2(bench)) return;
+    const Matrix<bfloat16_t> brains(size, size.columns);
+    CHECK(outcome(bench, brains, count, 0, CALL(ReduceMax<bfloat16_t, TestType>(dst, src, shape, true))) ==
+          folded(brains, size, kOfRows, kMax));
+    const Matrix<int8_t> small(size, size.columns);
+    CHECK(outcome(bench, small, count, 0, CALL(ReduceMin<int8_t, TestType>(dst, src, shape, true))) ==
+          folded(small, size, kOfRows, kMin));
     const Matrix<int64_t> longs(size, size.columns);
     CHECK(outcome(bench, longs, count, 0, CALL(ReduceSum<int64_t, TestType>(dst, src, shape, true))) ==
           folded(longs, size, kOfRows, kAdd));

@@ -134,9 +134,11 @@ TEMPLATE_TEST_CASE("The softmaxes follow their definitions and leave out the pad
     const auto dot = [&](uint32_t row) {
       return sum(mapped(p.x(row), [other = p.other(row)](double x, size_t i) { return x * other[i]; }));
     };
-    p.check(size, p.kBlock, CALL(SoftmaxGradFront<T>(t.first, t.other, t.x, t.space, {}, p.shape()), t.first),
+    const uint32_t gradient_size =
+        (cramped ? GetSoftMaxGradMinTmpSize : GetSoftMaxGradMaxTmpSize)(p.host_shape(), sizeof(T), false, false);
+    p.check(gradient_size, p.kBlock, CALL(SoftmaxGradFront<T>(t.first, t.other, t.x, t.space, {}, p.shape()), t.first),
             EACH_ROW(Row(p.kBlock, dot(row))));
-    p.check(size, p.pitch, CALL(SoftmaxGrad<T>(t.y, t.other, t.x, t.space, {}, false, p.shape()), t.y),
+    p.check(gradient_size, p.pitch, CALL(SoftmaxGrad<T>(t.x, t.other, t.x, t.space, {}, false, p.shape()), t.x),
             EACH_ROW(mapped(p.x(row), [other = p.other(row), total = dot(row)](double x, size_t i) {
               return (other[i] - total) * x;
             })));

@@ -13,10 +13,13 @@ struct Function;
 
 extern const Function kFloor, kCeil, kTrunc, kRound, kRint, kFrac, kFmod, kAxpy, kFma, kClamp, kClampMax, kClampMin;
 extern const Function kSin, kCos, kSinOfSinCos, kCosOfSinCos, kTan, kAsin, kAcos, kAtan, kHypot;
-extern const Function kExp, kLog, kLog2, kLog10, kSinh, kCosh, kTanh, kAsinh, kAcosh, kAtanh, kErf, kErfc, kPower;
+extern const Function kExp, kPlainExp, kLog, kLog2, kLog10, kSinh, kCosh, kTanh, kAsinh, kAcosh, kAtanh, kErf, kErfc,
+    kPower;
 extern const Function kSigmoid, kSilu, kSwish, kGelu, kFasterGelu, kSwiGlu, kGeGlu, kReGlu;
 extern const Function kXor, kBitwiseAnd, kBitwiseOr, kBitwiseXor, kBitwiseNot, kWhere;
 extern const Function kLogicalAnd, kLogicalOr, kLogicalXor, kLogicalNot, kIsFinite, kIsInf, kIsNan;
+
+inline const Function& exp_with(int terms) { return terms != 0 ? kExp : kPlainExp; }
 
 // `option` is what the call's template arguments choose: an algorithm, or a number of terms.
 void evaluate(const Function& function, const Local& dst, std::initializer_list<Source> sources, const Scratch& scratch,

@@ -18,9 +18,8 @@ constexpr double kScaledErfc[] = {1.27697837,     -0.0927639231, -0.166030988,  
 // From here on, sqrt(x * x + 1) and sqrt(x * x - 1) are x in float32.
 constexpr double kLarge = 4096;
 
-// The option is the degree of the Taylor series for the fractional part; without one, this is the instruction.
+// The option is the degree of the Taylor series for the fractional part.
 Value exponential(const Arguments& given) {
-  if (given.option == 0) return exp(given.x);
   double coefficients[UINT8_MAX + 1] = {1};
   for (int i = 1; i <= given.option; ++i) coefficients[i] = coefficients[i - 1] / i;
   const Value x = clamp(given.x, -128, 128), whole = integral(x, isa::Rounding::down);
@@ -113,6 +112,7 @@ Value gelu(Value x) {
 }  // namespace
 
 const Function kExp{exponential};
+const Function kPlainExp{[](const Arguments& given) { return exp(given.x); }, {}, Widen::never};
 const Function kLog{[](const Arguments& given) { return log(given.x); }, {}, Widen::never};
 const Function kLog2{[](const Arguments& given) { return log(given.x) * std::numbers::log2e; }};
 const Function kLog10{[](const Arguments& given) { return log(given.x) * std::numbers::log10e; }, {}, Widen::never};

@@ -10,8 +10,14 @@ using isa::Opcode;
 
 namespace {
 
-constexpr int64_t kShortestChunk = 16;  // a block of the narrowest type
-constexpr int64_t kRepeatLanes = 64;    // of the widest
+constexpr int64_t kRepeatLanes = 64;  // of float32
+
+// Every tensor's chunks must start on a block.
+int64_t shortest_chunk(const Formula& formula) {
+  uint32_t narrowest = formula.lane_bytes();
+  for (const Step& step : formula.steps()) narrowest = std::min(narrowest, bytes(step.operation.result));
+  return isa::kBlockBytes / narrowest;
+}
 
 // The first step that may leave its result in the destination: no input that lies there is read after it.
 StepIndex destination_free_from(const Formula& formula, const Local& dst) {
@@ -55,7 +61,7 @@ int64_t FormulaInMemory::scratch_bytes(int64_t elements) const {
 
 int64_t FormulaInMemory::longest_chunk(int64_t available_bytes, int64_t count) const {
   if (scratch_bytes(count) <= available_bytes) return count;
-  const int64_t multiple = scratch_bytes(kRepeatLanes) <= available_bytes ? kRepeatLanes : kShortestChunk;
+  const int64_t multiple = scratch_bytes(kRepeatLanes) <= available_bytes ? kRepeatLanes : shortest_chunk(formula_);
   int64_t chunk = available_bytes * 8 / (buffers_ * lane_bytes_ * 8 + placement_.bit_places()) / multiple * multiple;
   while (scratch_bytes(chunk) > available_bytes) chunk -= multiple;
   return chunk;
@@ -106,7 +112,7 @@ void FormulaInMemory::issue_step(StepIndex index, int64_t done, const Origin& or
 }
 
 void FormulaInMemory::run(const Scratch& scratch, int64_t count, const Origin& origin) {
-  const int64_t least = scratch_bytes(std::min(count, kShortestChunk));
+  const int64_t least = scratch_bytes(std::min(count, shortest_chunk(formula_)));
   if (least > 0) space_ = scratch.take(least, origin);
   chunk_ = longest_chunk(space_.bytes, count);
   const std::span<const Step> steps = formula_.steps();

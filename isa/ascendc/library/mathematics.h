@@ -68,8 +68,8 @@ AIVSIM_ALL_FORMS((AIVSIM_PLAIN_HEAD, const FmodConfig& Config = DEFAULT_FMOD_CON
                  (src, other), Config.algo == FmodAlgo::NORMAL ? 0 : Config.iterationNum)
 
 AIVSIM_ALL_FORMS((AIVSIM_PLAIN_HEAD), Hypot, kHypot, (AIVSIM_TWO_TENSORS), (src, other), 0)
-AIVSIM_COUNTED_FORMS((typename T, uint8_t Terms, bool ReuseSource = false), Exp, kExp, (AIVSIM_ONE_TENSOR), (src),
-                     Terms)
+AIVSIM_COUNTED_FORMS((typename T, uint8_t Terms, bool ReuseSource = false), Exp, exp_with(Terms), (AIVSIM_ONE_TENSOR),
+                     (src), Terms)
 
 // dst += src * factor, with the product rounded to float32 first.
 AIVSIM_FORM((typename T, typename U, bool ReuseSource = false), Axpy, kAxpy,

@@ -24,8 +24,8 @@ struct Kind {
 constexpr Kind kKinds[] = {
     {Opcode::add, {kTypes<float>, kTypes<float, int32_t, uint32_t, int64_t, uint64_t>}},
     {Opcode::add, {kTypes<float>, kTypes<float>}},
-    {Opcode::max, {kFloats, kFloats | kIntegers}},
-    {Opcode::min, {kFloats, kFloats | kIntegers}},
+    {Opcode::max, {kFloats, kNumbers}},
+    {Opcode::min, {kFloats, kNumbers}},
     {Opcode::max, {kTypes<float>, kTypes<float, uint8_t>}},
     {Opcode::min, {kTypes<float>, kTypes<float, uint8_t>}},
 };
@@ -144,7 +144,8 @@ void reduce_matrix(Reduction reduction, ReducePattern pattern, const Local& dst,
   const bool of_rows = pattern == ReducePattern::AR;
   const double factor = factor_for(reduction, of_rows ? extent.columns : extent.rows);
   if (!on_a2()) {
-    RegisterReduction code(fold, {src, extent.columns * bytes(src.type)}, extent, src.type, factor, origin);
+    const ElementType accumulator = src.type == ElementType::bfloat16 ? ElementType::float32 : src.type;
+    RegisterReduction code(fold, {src, extent.columns * bytes(src.type)}, extent, accumulator, factor, origin);
     return of_rows ? code.each_row(dst) : code.each_column(dst);
   }
   if (!padded && extent.rows > 1) require_padded(extent.columns, src.type, origin);

@@ -44,17 +44,16 @@ isa::RegisterTransfer RegisterCode::transfer(Opcode opcode, const Local& memory,
 }
 
 void RegisterCode::load(Register& dst, const Local& src) const {
-  isa::RegisterTransfer load = transfer(Opcode::load, src, dst);
+  if (src.address % isa::kBlockBytes == 0) return issue(transfer(Opcode::load, src, dst), origin_);
+  const isa::ElementType element = isa::integer_type(bytes(src.type), false);
   isa::RegisterState carry;
-  if (src.address % isa::kBlockBytes != 0) {
-    issue(
-        isa::RegisterTransfer{
-            .opcode = Opcode::load_prime, .type = load.type, .address = load.address, .carry = &carry},
-        origin_);
-    load.opcode = Opcode::load_unaligned;
-    load.carry = &carry;
-  }
+  isa::RegisterTransfer load{.opcode = Opcode::load_prime, .type = element, .address = src.address, .carry = &carry};
   issue(load, origin_);
+  load.opcode = Opcode::load_unaligned;
+  load.reg = dst.parts;
+  issue(load, origin_);
+  if (element != lane_type_)
+    compute({.operation = {Opcode::unpack, element, lane_type_}, .dst = dst.parts, .a = dst.parts});
 }
 
 void RegisterCode::load_everywhere(Register& dst, const Local& element) const {

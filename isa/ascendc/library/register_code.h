@@ -26,7 +26,7 @@ class RegisterCode {
   // Completes `instruction` with whether it works on pairs.
   void compute(isa::RegisterVector instruction) const;
 
-  // Addresses that are not multiples of a block take the slower unaligned instructions.
+  // Addresses that are not multiples of a block take the slower unaligned instructions, which do not serve pairs.
   void load(Register& dst, const Local& src) const;
   void load_everywhere(Register& dst, const Local& element) const;
   void store(const Local& dst, Register& src, int64_t count) const;

@@ -7,8 +7,8 @@
 
 namespace aivsim::ascendc::library {
 
-inline ScratchBytes softmax_scratch(const ge::Shape& shape, uint32_t element_bytes, bool flash = false) {
-  return softmax_scratch(rows_of(shape), columns_of(shape), element_bytes, flash);
+inline ScratchBytes softmax_scratch(const ge::Shape& shape, uint32_t element_bytes, bool spare_blocks = false) {
+  return softmax_scratch(rows_of(shape), columns_of(shape), element_bytes, spare_blocks);
 }
 
 inline ScratchBytes norm_scratch(Norm::Statistics statistics, const ge::Shape& shape, uint32_t element_bytes) {
@@ -30,16 +30,16 @@ namespace AscendC {
 
 #define AIVSIM_LIBRARY aivsim::ascendc::library
 // The further parameters choose among the vendor's algorithms.
-#define AIVSIM_SOFTMAX_SIZES(Name, flash, ...)                                                         \
+#define AIVSIM_SOFTMAX_SIZES(Name, spare_blocks, ...)                                                  \
   inline uint32_t Get##Name##MaxTmpSize(const ge::Shape& shape, uint32_t element_bytes, __VA_ARGS__) { \
-    return AIVSIM_LIBRARY::softmax_scratch(shape, element_bytes, flash).most;                          \
+    return AIVSIM_LIBRARY::softmax_scratch(shape, element_bytes, spare_blocks).most;                   \
   }                                                                                                    \
   inline uint32_t Get##Name##MinTmpSize(const ge::Shape& shape, uint32_t element_bytes, __VA_ARGS__) { \
-    return AIVSIM_LIBRARY::softmax_scratch(shape, element_bytes, flash).least;                         \
+    return AIVSIM_LIBRARY::softmax_scratch(shape, element_bytes, spare_blocks).least;                  \
   }
 AIVSIM_SOFTMAX_SIZES(SoftMax, false, bool /*reuse_source*/)
 AIVSIM_SOFTMAX_SIZES(LogSoftMax, false, bool /*reuse_source*/)
-AIVSIM_SOFTMAX_SIZES(SoftMaxGrad, false, bool /*sums_only*/, bool /*reuse_source*/)
+AIVSIM_SOFTMAX_SIZES(SoftMaxGrad, true, bool /*sums_only*/, bool /*reuse_source*/)
 AIVSIM_SOFTMAX_SIZES(SoftMaxFlashV2, true, uint32_t /*statistic_bytes*/, bool /*update*/, bool /*basic_block*/ = false,
                      bool /*dense_statistics*/ = false)
 #undef AIVSIM_SOFTMAX_SIZES

@@ -25,8 +25,8 @@ SoftMaxShapeInfo as_matrix(const AscendC::ShapeInfo& tensor) {
   return shape;
 }
 
-RowGroups::Needs needs(const SoftMaxShapeInfo& shape, const Local& src, bool flash = false) {
-  return {{shape.srcM, shape.srcK}, bytes(src.type), 0, flash};
+RowGroups::Needs needs(const SoftMaxShapeInfo& shape, const Local& src, bool spare_blocks = false) {
+  return {{shape.srcM, shape.srcK}, bytes(src.type), 0, spare_blocks};
 }
 
 void exponentiate(const RowGroups& group, const Rows& values, const Rows& src, const Rows& maxima) {
@@ -111,14 +111,16 @@ void SoftmaxCall::flash(const Local& dst, const Local& src, const Running& runni
 }
 
 void SoftmaxCall::gradient(const Local& dst, const Local& gradient, const Local& src, bool sums_only) const {
-  RowGroups group(needs(shape_, src), shape_.oriSrcK, scratch_, origin_);
+  RowGroups group(needs(shape_, src, true), shape_.oriSrcK, scratch_, origin_);
   group.for_each([&] {
     const Rows values = group.values(dst), slope = group.floats(gradient, values);
     group.code().apply(Opcode::mul, group.work(), slope, group.floats(src, group.work()), group.extent());
     const Rows total = group.reduce_to_blocks(Opcode::add, group.work());
     if (sums_only) return group.store_blocks(dst, total);
-    group.combine_rows(Opcode::sub, values, slope, total);
-    group.code().apply(Opcode::mul, values, values, group.floats(src, group.work()), group.extent());
+    // The destination may be either source, so it is written last.
+    group.code().copy(group.spare_blocks(), total, group.block_extent());
+    group.combine_rows(Opcode::sub, group.work(), slope, group.spare_blocks());
+    group.code().apply(Opcode::mul, values, group.work(), group.floats(src, values), group.extent());
     group.store(dst);
   });
   group.code().finish();
@@ -140,8 +142,9 @@ bool SoftmaxCall::replace_rows(const Local& matrix, const Local& maxima, bool de
   return replaced;
 }
 
-ScratchBytes softmax_scratch(int64_t rows, int64_t columns, uint32_t element_bytes, bool flash) {
-  return RowGroups::Needs{{rows, round_up_to_block(columns * element_bytes) / element_bytes}, element_bytes, 0, flash}
+ScratchBytes softmax_scratch(int64_t rows, int64_t columns, uint32_t element_bytes, bool spare_blocks) {
+  return RowGroups::Needs{
+      {rows, round_up_to_block(columns * element_bytes) / element_bytes}, element_bytes, 0, spare_blocks}
       .range();
 }
 

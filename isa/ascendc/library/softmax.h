@@ -54,7 +54,8 @@ class SoftmaxCall {
   Origin origin_;
 };
 
-ScratchBytes softmax_scratch(int64_t rows, int64_t columns, uint32_t element_bytes, bool flash);
+// The flash softmax and the gradient need spare blocks.
+ScratchBytes softmax_scratch(int64_t rows, int64_t columns, uint32_t element_bytes, bool spare_blocks);
 
 }  // namespace aivsim::ascendc::library
 

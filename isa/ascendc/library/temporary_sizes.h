@@ -15,6 +15,15 @@ inline ScratchBytes float_scratch(const Function& function, const ge::Shape& sha
   return scratch_bytes(function, type, shape.GetShapeSize());
 }
 
+// The same need as so many buffers of the tensor's size, and some bytes more.
+inline void tell_factors(const Function& function, uint32_t element_bytes, uint32_t& buffers, uint32_t& extra_bytes) {
+  constexpr uint32_t kElements = 1024;
+  const auto need = [&](int64_t count) { return float_scratch(function, ge::Shape({count}), element_bytes).most; };
+  const uint32_t growth = need(2 * kElements) - need(kElements);
+  buffers = static_cast<uint32_t>(divide_up(growth, int64_t{kElements} * (element_bytes == 2 ? 2 : 4)));
+  extra_bytes = need(0);
+}
+
 // A shape as a matrix whose rows are its last axis.
 inline int64_t columns_of(const ge::Shape& shape) { return shape.GetDim(shape.GetDimNum() - 1); }
 inline int64_t rows_of(const ge::Shape& shape) {
@@ -35,8 +44,14 @@ namespace AscendC {
     float_scratch(AIVSIM_LIBRARY::function, shape, element_bytes).tell(maximum, minimum);                            \
     return true;                                                                                                     \
   }
-#define AIVSIM_PLAIN(Name) AIVSIM_SIZES_OF(Get##Name##MaxMinTmpSize, k##Name)
-#define AIVSIM_WITH_PLATFORM(Name) AIVSIM_SIZES_OF(Get##Name##MaxMinTmpSize, k##Name, AIVSIM_PLATFORM)
+#define AIVSIM_SIZES_AND_FACTORS(Name, function, ...)                                                              \
+  AIVSIM_SIZES_OF(Get##Name##MaxMinTmpSize, function __VA_OPT__(, ) __VA_ARGS__)                                   \
+  inline void Get##Name##TmpBufferFactorSize(__VA_ARGS__ __VA_OPT__(, ) uint32_t element_bytes, uint32_t& buffers, \
+                                             uint32_t& extra_bytes) {                                              \
+    tell_factors(AIVSIM_LIBRARY::function, element_bytes, buffers, extra_bytes);                                   \
+  }
+#define AIVSIM_PLAIN(Name) AIVSIM_SIZES_AND_FACTORS(Name, k##Name)
+#define AIVSIM_WITH_PLATFORM(Name) AIVSIM_SIZES_AND_FACTORS(Name, k##Name, AIVSIM_PLATFORM)
 
 AIVSIM_PLAIN(Floor)
 AIVSIM_PLAIN(Ceil)
@@ -80,12 +95,12 @@ AIVSIM_WITH_PLATFORM(LogicalXor)
 AIVSIM_WITH_PLATFORM(LogicalNot)
 AIVSIM_WITH_PLATFORM(IsInf)
 AIVSIM_WITH_PLATFORM(IsNan)
-AIVSIM_SIZES_OF(GetLogicalAndsMaxMinTmpSize, kLogicalAnd, AIVSIM_PLATFORM)
-AIVSIM_SIZES_OF(GetLogicalOrsMaxMinTmpSize, kLogicalOr, AIVSIM_PLATFORM)
-AIVSIM_SIZES_OF(GetSinCosMaxMinTmpSize, kSinOfSinCos, AIVSIM_PLATFORM)
-AIVSIM_SIZES_OF(GetSinMaxMinTmpSize, kSin, const SinConfig& /*config*/)
-AIVSIM_SIZES_OF(GetCosMaxMinTmpSize, kCos, const CosConfig& /*config*/)
-AIVSIM_SIZES_OF(GetGeGLUMaxMinTmpSize, kGeGlu)
+AIVSIM_SIZES_AND_FACTORS(LogicalAnds, kLogicalAnd, AIVSIM_PLATFORM)
+AIVSIM_SIZES_AND_FACTORS(LogicalOrs, kLogicalOr, AIVSIM_PLATFORM)
+AIVSIM_SIZES_AND_FACTORS(SinCos, kSinOfSinCos, AIVSIM_PLATFORM)
+AIVSIM_SIZES_AND_FACTORS(Sin, kSin, const SinConfig& /*config*/)
+AIVSIM_SIZES_AND_FACTORS(Cos, kCos, const CosConfig& /*config*/)
+AIVSIM_SIZES_AND_FACTORS(GeGLU, kGeGlu)
 AIVSIM_SIZES_OF(GetSiluTmpSize, kSilu)
 AIVSIM_SIZES_OF(GetSwishTmpSize, kSwish)
 
@@ -171,6 +186,7 @@ inline void GetArithProgressionMaxMinTmpSize(AIVSIM_SIZES) { GetArangeMaxMinTmpS
 #undef AIVSIM_SIZES
 #undef AIVSIM_PLATFORM
 #undef AIVSIM_SIZES_OF
+#undef AIVSIM_SIZES_AND_FACTORS
 #undef AIVSIM_PLAIN
 #undef AIVSIM_WITH_PLATFORM
 #undef AIVSIM_REDUCTION
