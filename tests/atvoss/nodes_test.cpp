@@ -27,7 +27,7 @@ int wrong(Bench& bench, double (*rule)(double a, double b)) {
   T *a = bench.global<T>(kCount), *b = bench.global<T>(kCount), *y = bench.global<T>(kCount);
   for (int i = 0; i < kCount; ++i) {
     a[i] = static_cast<T>(0.0625 * i - 1.96875);
-    b[i] = static_cast<T>(0.5 + 0.25 * (i % 7));
+    b[i] = static_cast<T>(0.25 * (2 + i % 7));
   }
   bench.run([&] {
     const EleBaseTilingData16B tiling{kCount, 1, 256};
