@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "isa/ascendc/register_loops.h"
+
 namespace aivsim::ascendc {
 
 using AscendC::RoundMode;
@@ -88,6 +90,15 @@ void require_maskable(const isa::Operation& operation, const Level& level, const
   }
 }
 
+void issue_lanewise(const isa::Operation& operation, const Local& dst, const Source& a, const Source* b,
+                    const Level& level, const Origin& origin) {
+  const bool has_element = a.kind == Source::Kind::element || (b != nullptr && b->kind == Source::Kind::element);
+  if (has_element && level.is_counted() && operation.type == operation.result && !on_a2()) {
+    return compute_with_element(operation, dst, a, b, isa::narrow_field(level.count, 31, "the count", origin), origin);
+  }
+  issue(prepare(operation, dst, a, b, level, origin), origin);
+}
+
 bool is_bitwise(Opcode opcode) { return opcode == Opcode::bit_and || opcode == Opcode::bit_or; }
 
 // The modes of a conversion that the chip has, as bits by RoundMode.
@@ -124,7 +135,7 @@ void unary(Opcode opcode, const Local& dst, const Source& a, const Level& level,
            bool keep_subnormals) {
   const isa::Operation operation{
       .opcode = opcode, .type = a.tensor.type, .result = dst.type, .keep_subnormals = keep_subnormals};
-  issue(prepare(operation, dst, a, nullptr, level, origin), origin);
+  issue_lanewise(operation, dst, a, nullptr, level, origin);
 }
 
 void binary(Opcode opcode, const Local& dst, const Source& a, const Source& b, const Level& level, const Origin& origin,
@@ -138,7 +149,7 @@ void binary(Opcode opcode, const Local& dst, const Source& a, const Source& b, c
   }
   const isa::Operation operation{
       .opcode = opcode, .type = a.tensor.type, .result = dst.type, .keep_subnormals = keep_subnormals};
-  issue(prepare(operation, dst, a, &b, level, origin), origin);
+  issue_lanewise(operation, dst, a, &b, level, origin);
 }
 
 void fill(const Local& dst, const Source& value, const Level& level, const Origin& origin) {

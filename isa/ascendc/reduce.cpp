@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "isa/ascendc/register_loops.h"
+
 namespace aivsim::ascendc {
 
 using AscendC::ReduceOrder;
@@ -60,16 +62,6 @@ void sum_in_accumulator(const Local& dst, const Local& src, const Level& level, 
   hand_over(Pipe::v, Pipe::s, origin);
   store_scalar(element_access(dst, origin), read_state(isa::StateRegister::accumulator, origin), origin);
   publish_scalar_stores(origin);
-}
-
-// The 950 adds a few repeats lane by lane before it sums the lanes.
-void sum_lanes_first(const Local& dst, const Local& src, const Local& partial, int64_t count, const Origin& origin) {
-  const int64_t lanes = lanes_per_repeat(src.type);
-  unary(Opcode::move, partial, src, Level::counted(lanes), origin);
-  for (int64_t done = lanes; done < count; done += lanes) {
-    binary(Opcode::add, partial, partial, src[done], Level::counted(std::min(lanes, count - done)), origin);
-  }
-  reduce_repeats(Opcode::reduce_sum, dst, partial, Level::counted(lanes), origin);
 }
 
 struct Extreme {
@@ -144,11 +136,14 @@ void reduce_all(ReduceType type, const Local& dst, const Local& src, const Local
   }
   if (repeats == 0) return;
 
-  const Local partial = on_a2() ? temporary : library_scratch(src.type, origin);
-  if (with_index) return reduce_with_index(opcode, dst, src, partial, level, origin);
-  if (counted_sum && repeats >= 2 && repeats <= 4) {
-    sum_lanes_first(dst, src, partial, level.count, origin);
+  // On the 950 only a long sum goes through `temporary`, so any other call may be given one that is too small.
+  const bool needs_temporary = type == ReduceType::SUM && bits(src.type) < 64 && (!counted_sum || repeats > 4);
+  if (!on_a2() && !needs_temporary && !with_index && level.is_counted() && repeats > 1) {
+    reduce_lanes_last(type, dst, src, level.count, origin);
   } else {
+    const bool uses_scratch = !on_a2() && !needs_temporary && (with_index || repeats > 1);
+    const Local partial = uses_scratch ? library_scratch(src.type, origin) : temporary;
+    if (with_index) return reduce_with_index(opcode, dst, src, partial, level, origin);
     reduce_as_tree(opcode, dst, src, partial, level, origin);
   }
   if (counted_sum) core_state().last_sum = peek_scalar(element_access(dst, origin));

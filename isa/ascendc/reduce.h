@@ -26,7 +26,7 @@ constexpr Level reduction_level(Mask mask, bool set_mask, int64_t repeats, int64
 void reduce_repeats(isa::Opcode opcode, const Local& dst, const Local& src, const Level& level, const Origin& origin,
                     AscendC::ReduceOrder order = AscendC::ReduceOrder::ORDER_ONLY_VALUE);
 
-// All lanes of the level to dst[0], and the index of a maximum or minimum to dst[1]. Only the A2 uses `temporary`.
+// All lanes of the level to dst[0], and the index of a maximum or minimum to dst[1].
 void reduce_all(AscendC::ReduceType type, const Local& dst, const Local& src, const Local& temporary,
                 const Level& level, bool with_index, const Origin& origin);
 

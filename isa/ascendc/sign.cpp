@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "isa/ascendc/library/register_code.h"
 #include "isa/ascendc/lowering.h"
 #include "isa/reg/reg.h"
 
@@ -71,7 +72,9 @@ void sign_in_registers(const Local& dst, const Local& src, uint32_t count, const
   const Site site = Site::here(origin.file, origin.line);
   const auto pointer = [&](const Local& tensor) { return reinterpret_cast<T*>(tensor.checked_address(origin)); };
 
-  const reg::VectorFunction function(origin.call, site);
+  const library::RegisterCode function(sizeof(T), false, origin);
+  function.check(src, count, false);
+  function.check(dst, count, true);
   Reg::RegTensor<T, Trait> zero, one, minus_one, value, result;
   Reg::MaskReg negative, positive;
   Reg::Duplicate(zero, 0, site);

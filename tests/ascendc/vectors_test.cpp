@@ -122,6 +122,22 @@ TEST_CASE("the 950 takes the scalar first, or from a tensor; the A2 does neither
   });
 }
 
+TEST_CASE("a kernel for the 950 may take the scratch area, and still reduce and spread an element in place") {
+  const int count = GENERATE(50, 200, 1000);
+  CHECK(result_of(k950, count, [&](Tensor dst, Tensor src, Ub&) {
+          const LocalTensor<float> high(TPosition::VECCALC, GetRuntimeUBSize(), 2048);
+          ReduceMax(dst, src, high, count);
+          Duplicate(dst, dst, count);
+          ReduceSum(high, src, high[8], count);
+          Adds(dst, dst, high[0], count);
+        }) == Floats(count, count - 1 + count * (count - 1) / 2));
+  expect_finding(k950, "error bounds", "buffer ends at byte 32", [] {
+    Ub ub;
+    const LocalTensor<float> small = ub.filled<float>(8);
+    Sign(small, ub.filled<float>(16), 16);
+  });
+}
+
 TEST_CASE("Cast rounds as its mode says, saturates integers, and refuses a mode that the pair lacks") {
   const std::string chip = GENERATE(kA2, k950);
   const auto cast = [&](RoundMode mode) {
