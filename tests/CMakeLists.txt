@@ -25,6 +25,13 @@ endforeach()
 target_link_libraries(test_jobs PRIVATE aivsim_tensors)
 target_link_libraries(test_kernels PRIVATE aivsim_tensors)
 add_dependencies(test_jobs aivsim)
+add_dependencies(test_report aivsim)
+
+option(AIVSIM_BROWSER_TESTS "Test report.html; needs chromium, chromium-driver and python3-selenium" OFF)
+if(AIVSIM_BROWSER_TESTS)
+  add_test(NAME page COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/page/page_test.py $<TARGET_FILE:aivsim>)
+  set_tests_properties(page PROPERTIES TIMEOUT 900 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
+endif()
 
 add_test(NAME cycles COMMAND aivsim check configs WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 

@@ -63,7 +63,7 @@ std::vector<Outcome> outcomes_of(report::ProgramEnd end, const ProgramSettings& 
   if (!outcomes.empty()) outcomes.back().result.clear();
 
   runtime::SessionOptions options = settings.session;
-  options.trace = runtime::TraceDetail::none;
+  options.trace.detail = runtime::TraceDetail::none;
   options.policy = {};
   runtime::Session session(settings.load_chip(mailbox.compiled_for()), options);
   if (lost && end.signal == 0) {

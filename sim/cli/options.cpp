@@ -6,6 +6,7 @@
 #include <boost/program_options/variables_map.hpp>
 #include <cmath>
 #include <iostream>
+#include <sstream>
 
 #include "sim/config/input_error.h"
 
@@ -43,6 +44,21 @@ bool parse_auto_sync(const std::string& text) {
   return text == "on";
 }
 
+report::TraceFormat parse_trace_format(const std::string& text) {
+  if (text != "perfetto" && text != "json") {
+    throw InputError(fmt::format("--trace-format takes perfetto or json, not '{}'", text));
+  }
+  return text == "json" ? report::TraceFormat::chrome : report::TraceFormat::perfetto;
+}
+
+std::vector<report::Interval> parse_cores(const std::string& text) {
+  std::vector<report::Interval> cores;
+  std::istringstream list(text + ',');
+  for (std::string item; std::getline(list, item, ',');)
+    cores.push_back(report::Interval::parse(item, "--trace-cores"));
+  return cores;
+}
+
 double check_limit(const char* option, double limit) {
   constexpr double kLargest = 1e9;
   if (std::isnan(limit) || limit < 0 || limit > kLargest) {
@@ -55,8 +71,8 @@ double check_limit(const char* option, double limit) {
 
 runtime::SessionOptions CommonOptions::session(runtime::SessionOptions base) const {
   if (out) base.out = *out;
-  base.trace = trace.value_or(base.trace);
-  base.trace_limit_mib = trace_limit_mib.value_or(base.trace_limit_mib);
+  base.trace = trace;
+  base.page = page;
   base.device.auto_sync = auto_sync.value_or(base.device.auto_sync);
   base.device.time_limit_s = time_limit_s.value_or(base.device.time_limit_s);
   base.policy.warnings_fail |= policy.warnings_fail;
@@ -96,11 +112,25 @@ CommandLine& CommandLine::add_output_options(CommonOptions& common) {
     common.out = folder;
   };
   add()("out", value<std::string>("DIR", out), "the folder for the results (default aivsim-out)");
-  add()("no-trace", when_given([&] { common.trace = runtime::TraceDetail::none; }), "write no trace");
-  add()("trace-all", when_given([&] { common.trace = common.trace.value_or(runtime::TraceDetail::all); }),
-        "also trace every flag, barrier and mask write");
+  add()("no-html", when_given([&] { common.page = false; }), "write no report.html");
+
+  using runtime::TraceDetail;
+  report::TraceOptions& trace = common.trace;
+  add()("no-trace", when_given([&] { trace.detail = TraceDetail::none; }), "write no trace");
+  const auto all = [&] {
+    if (trace.detail != TraceDetail::none) trace.detail = TraceDetail::all;
+  };
+  add()("trace-all", when_given(all), "also trace every flag, barrier and mask write");
+  add()("trace-registers", po::bool_switch(&trace.registers), "also trace inside the 950's vector functions");
+  add()("trace-format",
+        value<std::string>("perfetto|json", [&](const std::string& text) { trace.format = parse_trace_format(text); }),
+        "trace.pftrace (the default), or Chrome's JSON in trace.json");
+  add()("trace-cores", value<std::string>("LIST", [&](const std::string& text) { trace.cores = parse_cores(text); }),
+        "trace only these cores: 0 or 0-3,8");
+  const auto window = [&](const std::string& text) { trace.window = report::Interval::parse(text, "--trace-window"); };
+  add()("trace-window", value<std::string>("FIRST-LAST", window), "trace only these cycles: 5000-9000 or 5000-");
   const auto limit = [&](double mib) {
-    common.trace_limit_mib = static_cast<uint64_t>(std::ceil(check_limit("--trace-limit", mib)));
+    trace.limit_bytes = static_cast<uint64_t>(std::ceil(std::ldexp(check_limit("--trace-limit", mib), 20)));
   };
   add()("trace-limit", value<double>("MIB", limit), "stop tracing at this size (default 256; 0 is no limit)");
   return *this;

@@ -17,8 +17,8 @@ struct CommonOptions {
   std::vector<config::ChipSetting> settings;  // each --set KEY=VALUE, for the command to route to the job or the chip
   std::optional<std::string> out;
   bool json = false;
-  std::optional<runtime::TraceDetail> trace;
-  std::optional<uint64_t> trace_limit_mib;
+  report::TraceOptions trace;
+  bool page = true;
   std::optional<bool> auto_sync;
   std::optional<double> time_limit_s;
   report::FindingPolicy policy;
@@ -35,7 +35,7 @@ class CommandLine {
 
   // --chip --set --auto-sync --time-limit --suppress --werror
   CommandLine& add_simulation_options(CommonOptions& common);
-  // --out --no-trace --trace-all --trace-limit
+  // --out --no-html --no-trace --trace-...
   CommandLine& add_output_options(CommonOptions& common);
   CommandLine& add_json_option(CommonOptions& common);
   // For the command's own: add()("update", boost::program_options::bool_switch(&update), "...").

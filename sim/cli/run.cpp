@@ -14,8 +14,8 @@ using Texts = std::vector<std::string>;
 
 constexpr const char* kUsage = R"(Usage: aivsim run JOB.json [OPTIONS]
 
-Runs one kernel as the job describes, checks its values, and writes report.json, trace.pftrace and
-its outputs. A job for a built-in kernel:
+Runs one kernel as the job describes, checks its values, and writes report.json, report.html,
+trace.pftrace and its outputs. A job for a built-in kernel:
 
   {"chip": "950PR", "kernel": "neg", "dtype": "float16", "shape": [1024, 1024]}
 
@@ -49,7 +49,9 @@ report::Report run_job(const std::string& file, const CommonOptions& common) {
   const OutputDiversion diversion(common.json);
   try {
     const jobs::Job job = jobs::read_job(config::JsonValue::read_file(file), {common.chip, common.settings});
-    return job.run(common.session(job.options));
+    runtime::SessionOptions options = common.session(job.options);
+    options.progress = true;
+    return job.run(options);
   } catch (const config::InputError&) {
     runtime::retire_results(common.session().out);
     throw;

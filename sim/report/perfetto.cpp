@@ -1,13 +1,13 @@
-#include "sim/report/perfetto.h"
-
-#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <protozero/pbf_writer.hpp>
 #include <protozero/varint.hpp>
+#include <span>
 #include <utility>
 
-namespace aivsim::report::perfetto {
+#include "sim/report/trace_writer.h"
+
+namespace aivsim::report {
 namespace {
 
 using protozero::pbf_wire_type;
@@ -37,7 +37,6 @@ constexpr uint32_t kId = 1, kText = 2, kFile = 2, kFunction = 3, kLine = 4;
 }  // namespace interned
 
 constexpr uint32_t kOnlySequence = 1;
-constexpr size_t kBufferBytes = size_t{128} << 10;
 constexpr size_t kLargestSliceBytes = 512;
 
 // Writes the fields of a slice straight into the buffer. pbf_writer, which grows a string and moves each nested message
@@ -79,7 +78,43 @@ class Cursor {
   char* at_;
 };
 
-}  // namespace
+class Writer final : public TraceWriter {
+ public:
+  explicit Writer(Sink sink) : sink_(std::move(sink)), buffer_(kBufferBytes) {}
+
+  TrackId add_group(const std::string& name, TrackId parent, int rank) override {
+    return add_track(name, parent, rank);
+  }
+  // Siblings of one name are merged on screen.
+  TrackId add_track(const std::string& name, TrackId parent, int rank) override;
+  TrackId add_counter_track(const std::string& name, const std::string& unit, TrackId parent, int rank) override;
+  InternedId intern_slice_name(const std::string& name) override;
+  InternedId intern_number_name(const std::string& name) override;
+  InternedId intern_position(const std::string& file, uint32_t line, const std::string& function) override;
+
+  void write(const Slice& slice) override;
+  void write(const Instant& instant) override;
+  void write_counter(TrackId track, uint64_t ns, double value) override;
+  void finish() override { flush(); }
+
+  uint64_t bytes() const override { return flushed_ + used_; }
+
+ private:
+  template <typename Fill>
+  void write_packet(Fill fill);
+  template <typename Fill>
+  TrackId describe_track(const std::string& name, TrackId parent, int rank, Fill fill);
+  template <typename Fill>
+  InternedId intern(uint32_t table, Fill fill);
+  void flush();
+
+  Sink sink_;
+  std::vector<char> buffer_;
+  size_t used_ = 0;
+  uint64_t flushed_ = 0;
+  TrackId last_track_ = 0;
+  InternedId last_interned_ = 0;
+};
 
 template <typename Fill>
 void Writer::write_packet(Fill fill) {
@@ -120,8 +155,6 @@ InternedId Writer::intern(uint32_t table, Fill fill) {
   return last_interned_;
 }
 
-Writer::Writer(Sink sink) : sink_(std::move(sink)), buffer_(kBufferBytes) {}
-
 TrackId Writer::add_track(const std::string& name, TrackId parent, int rank) {
   return describe_track(name, parent, rank,
                         [](pbf_writer& descriptor) { descriptor.add_enum(track::kChildOrder, track::kByRank); });
@@ -161,7 +194,7 @@ InternedId Writer::intern_position(const std::string& file, uint32_t line, const
       out.number(event::kTrack, slice.track);
       out.number(event::kNameId, slice.name);
       if (slice.position != 0) out.number(event::kPositionId, slice.position);
-      for (const Number& number : std::span(slice.numbers, slice.number_count)) {
+      for (const Slice::Number& number : std::span(slice.numbers, slice.number_count)) {
         out.message(event::kAnnotation, [&] {
           out.number(annotation::kNameId, number.name);
           out.number(annotation::kUnsigned, number.value);
@@ -180,27 +213,22 @@ InternedId Writer::intern_position(const std::string& file, uint32_t line, const
     });
   });
   used_ = out.at() - buffer_.data();
-  ++slices_;
-  end_ns_ = std::max(end_ns_, slice.end_ns);
 }
 
-void Writer::write_instant(TrackId track, uint64_t ns, const std::string& name, InternedId position,
-                           const std::vector<Note>& notes) {
+void Writer::write(const Instant& instant) {
   write_packet([&](pbf_writer& fields) {
-    fields.add_uint64(packet::kTimestamp, ns);
-    pbf_writer instant(fields, packet::kEvent);
-    instant.add_enum(event::kType, event::kInstant);
-    instant.add_uint64(event::kTrack, track);
-    instant.add_string(event::kName, name);
-    if (position != 0) instant.add_uint64(event::kPositionId, position);
-    for (const Note& note : notes) {
-      pbf_writer text(instant, event::kAnnotation);
+    fields.add_uint64(packet::kTimestamp, instant.ns);
+    pbf_writer mark(fields, packet::kEvent);
+    mark.add_enum(event::kType, event::kInstant);
+    mark.add_uint64(event::kTrack, instant.track);
+    mark.add_string(event::kName, instant.name);
+    if (instant.position != 0) mark.add_uint64(event::kPositionId, instant.position);
+    for (const Instant::Note& note : instant.notes) {
+      pbf_writer text(mark, event::kAnnotation);
       text.add_string(annotation::kName, note.name);
       text.add_string(annotation::kText, note.text);
     }
   });
-  ++slices_;
-  end_ns_ = std::max(end_ns_, ns);
 }
 
 void Writer::write_counter(TrackId track, uint64_t ns, double value) {
@@ -218,4 +246,10 @@ void Writer::flush() {
   flushed_ += std::exchange(used_, 0);
 }
 
-}  // namespace aivsim::report::perfetto
+}  // namespace
+
+std::unique_ptr<TraceWriter> perfetto_writer(TraceWriter::Sink sink) {
+  return std::make_unique<Writer>(std::move(sink));
+}
+
+}  // namespace aivsim::report

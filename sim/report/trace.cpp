@@ -4,17 +4,20 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <utility>
 
 namespace aivsim::report {
 namespace {
 
 using events::Activity;
-using perfetto::Slice;
 
 // The order of the chip's tracks. Cores and AI CPUs add their number.
-constexpr int kLaunchRank = 0, kFindingsRank = 1, kLoadRank = 2, kStoreRank = 3, kCoreRank = 4, kCpuRank = 1 << 20;
+constexpr int kOmissionsRank = 0, kLaunchRank = 1, kFindingsRank = 2, kPathRank = 3, kLoadRank = 4, kStoreRank = 5;
+constexpr int kCoreRank = 6, kCpuRank = 1 << 20;
+// And of a core's: after each pipe's work come the vector unit's parts, loads first and stores last, and then its
+// waits.
+constexpr int kRanksPerPipe = 5;
+int unit_rank(std::string_view unit) { return unit == "load" ? 1 : unit == "store" ? 3 : 2; }
 
 uint64_t arrow(events::InstructionId producer, uint32_t consumer_pipe) {
   return producer * isa::kPipeCount + consumer_pipe;
@@ -47,47 +50,51 @@ bool is_shown_by_default(const events::Executed& event) {
 }  // namespace
 
 Trace::Trace(const config::Chip& chip, const events::Findings& findings, const FindingPolicy& policy,
-             TraceDetail detail, uint64_t limit_bytes, perfetto::Writer::Sink sink)
+             const std::vector<Launch>& launches, TraceOptions options, TraceWriter::Sink sink)
     : findings_(findings),
       policy_(policy),
       ns_per_cycle_(chip.microseconds(1) * 1e3),
-      detail_(detail),
-      limit_bytes_(limit_bytes != 0 ? limit_bytes : std::numeric_limits<uint64_t>::max()),
-      writer_(std::move(sink)),
-      chip_track_(writer_.add_track(chip.name, 0, 0)),
-      numbers_{writer_.intern_number_name("start_cycle"),
-               writer_.intern_number_name("cycles"),
-               writer_.intern_number_name("bytes"),
-               writer_.intern_number_name("instructions"),
-               writer_.intern_number_name("bank_conflict_cycles"),
-               writer_.intern_number_name("contention_cycles"),
-               writer_.intern_number_name("block"),
-               writer_.intern_number_name("blocks"),
-               writer_.intern_number_name("first_item"),
-               writer_.intern_number_name("items")},
-      launches_{"Launches", chip_track_, kLaunchRank} {}
+      launches_(launches),
+      options_(std::move(options)),
+      writer_((options_.format == TraceFormat::perfetto ? perfetto_writer : chrome_writer)(std::move(sink))),
+      chip_track_(writer_->add_group(chip.name, 0, 0)),
+      numbers_{writer_->intern_number_name("start_cycle"),
+               writer_->intern_number_name("cycles"),
+               writer_->intern_number_name("bytes"),
+               writer_->intern_number_name("instructions"),
+               writer_->intern_number_name("bank_conflict_cycles"),
+               writer_->intern_number_name("contention_cycles"),
+               writer_->intern_number_name("block"),
+               writer_->intern_number_name("blocks"),
+               writer_->intern_number_name("first_item"),
+               writer_->intern_number_name("items"),
+               writer_->intern_number_name("core")},
+      launch_lanes_{"Launches", chip_track_, kLaunchRank},
+      path_lanes_{"Critical path", chip_track_, kPathRank} {}
 
 // Each edge is rounded down by itself, so slices that touch in cycles never overlap in nanoseconds.
 uint64_t Trace::ns(Cycle cycle) const {
   return static_cast<int64_t>(static_cast<double>(static_cast<int64_t>(cycle)) * ns_per_cycle_);
 }
 
-bool Trace::full(Cycle now) {
-  if (writer_.bytes() < limit_bytes_) return false;
-  if (!cut_at_) cut_at_ = now;
-  return true;
+bool Trace::shows(Cycle start, Cycle end) {
+  if (figures_.cut_at || !options_.window.meets(start, end)) return false;
+  if (options_.limit_bytes != 0 && writer_->bytes() >= options_.limit_bytes) figures_.cut_at = start;
+  return !figures_.cut_at;
 }
 
 Trace::Core& Trace::core(uint32_t index) {
   while (cores_.size() <= index) {
     const int number = static_cast<int>(cores_.size());
-    const perfetto::TrackId track = writer_.add_track(fmt::format("Core {}", number), chip_track_, kCoreRank + number);
     Core& added = *cores_.emplace_back(std::make_unique<Core>());
-    int rank = 0;
-    added.blocks = {"Blocks", track, rank++};
+    if (!options_.selects(number)) continue;
+    added.group = writer_->add_group(fmt::format("Core {}", number), chip_track_, kCoreRank + number);
+    added.blocks = {"Blocks", added.group, 0};
+    int rank = 1;
     for (const isa::Pipe pipe : kPipesInDataOrder) {
-      added.pipes[isa::index(pipe)].work = {name(pipe), track, rank++};
-      added.pipes[isa::index(pipe)].waits = {fmt::format("{} sync", name(pipe)), track, rank++};
+      added.pipes[isa::index(pipe)].work = {name(pipe), added.group, rank};
+      rank += kRanksPerPipe;
+      added.pipes[isa::index(pipe)].waits = {fmt::format("{} sync", name(pipe)), added.group, rank - 1};
     }
   }
   return *cores_[index];
@@ -99,12 +106,24 @@ void Trace::begin(Slice& slice, Lanes& lanes, Cycle start, Cycle end) {
   auto lane =
       std::ranges::find_if(lanes.lanes, [&](const Lanes::Lane& each) { return each.free_ns <= slice.start_ns; });
   if (lane == lanes.lanes.end())
-    lane = lanes.lanes.insert(lane, {writer_.add_track(lanes.name, lanes.parent, lanes.rank)});
+    lane = lanes.lanes.insert(lane, {writer_->add_track(lanes.name, lanes.parent, lanes.rank)});
   lane->free_ns = slice.end_ns;
   slice.track = lane->track;
   slice.number_count = slice.flows_in_count = slice.flows_out_count = 0;
   slice.add(numbers_.start, start);
   slice.add(numbers_.cycles, end - start);
+}
+
+void Trace::write(const Slice& slice) {
+  writer_->write(slice);
+  ++figures_.slices;
+  figures_.end_ns = std::max(figures_.end_ns, slice.end_ns);
+}
+
+void Trace::write(const Instant& instant) {
+  writer_->write(instant);
+  ++figures_.slices;
+  figures_.end_ns = std::max(figures_.end_ns, instant.ns);
 }
 
 void Trace::label(Slice& slice, const char* name, const isa::Origin& origin) {
@@ -118,16 +137,16 @@ void Trace::label(Slice& slice, const char* name, const isa::Origin& origin) {
   slice.position = known.position_id;
 }
 
-perfetto::InternedId Trace::slice_name(const std::string& name) {
-  perfetto::InternedId& id = slice_names_[name];
-  if (id == 0) id = writer_.intern_slice_name(name);
+InternedId Trace::slice_name(const std::string& name) {
+  InternedId& id = slice_names_[name];
+  if (id == 0) id = writer_->intern_slice_name(name);
   return id;
 }
 
-perfetto::InternedId Trace::position(const std::string& file, uint32_t line, const std::string& call) {
+InternedId Trace::position(const std::string& file, uint32_t line, const std::string& call) {
   if (file.empty()) return 0;
-  perfetto::InternedId& id = positions_[{file, line, call}];
-  if (id == 0) id = writer_.intern_position(file, line, call);
+  InternedId& id = positions_[{file, line, call}];
+  if (id == 0) id = writer_->intern_position(file, line, call);
   return id;
 }
 
@@ -143,27 +162,33 @@ void Trace::executed(const events::Executed& event) {
   if (findings_.all().size() != findings_noticed_) notice_findings();
   if (!marks_.empty()) write_marks_of(event);
   owner.latest = std::max(owner.latest, event.end);
+  if (event.activity == Activity::work && (event.pipe == isa::Pipe::mte2 || event.pipe == isa::Pipe::mte3)) {
+    (event.pipe == isa::Pipe::mte2 ? loads_ : stores_)
+        .add(event.start - launch_.start, event.end - launch_.start, event.bytes);
+  }
+  if (owner.group == 0) return;
 
   Pipe& pipe = owner.pipes[isa::index(event.pipe)];
   if (event.activity == Activity::release) pipe.released_to |= released_pipes(event);
   if (orders_all_pipes(event)) {
     for (uint32_t each = 0; each < isa::kPipeCount; ++each) owner.pipes[each].released_to |= other_pipes(each);
   }
-  if (detail_ != TraceDetail::all && !is_shown_by_default(event)) return;
+  if (options_.detail != TraceDetail::all && !is_shown_by_default(event)) return;
   if (event.activity == Activity::work) {
-    add_work(event, pipe);
+    add_work(event, owner);
+    if (!steps_.empty()) write_steps(event, owner);
   } else {
     add_wait(event, pipe);
   }
 }
 
-void Trace::add_work(const events::Executed& event, Pipe& pipe) {
-  if (event.pipe == isa::Pipe::mte2 || event.pipe == isa::Pipe::mte3) {
-    (event.pipe == isa::Pipe::mte2 ? loads_ : stores_)
-        .add(event.start - launch_.start, event.end - launch_.start, event.bytes);
-  }
+void Trace::add_work(const events::Executed& event, Core& owner) {
+  const uint32_t own = isa::index(event.pipe);
+  Pipe& pipe = owner.pipes[own];
   write_last_work(pipe);
-  if (full(event.start)) return;
+  pipe.last_start = event.start;
+  if (event.end < options_.window.first) pipe.left_out_id = event.id;
+  if (!shows(event.start, event.end)) return;
 
   Slice& slice = pipe.last_work;
   begin(slice, pipe.work, event.start, event.end);
@@ -172,9 +197,8 @@ void Trace::add_work(const events::Executed& event, Pipe& pipe) {
   if (event.instructions > 1) slice.add(numbers_.instructions, event.instructions);
   if (event.bank_conflict_cycles != 0) slice.add(numbers_.bank_conflict, event.bank_conflict_cycles);
   if (event.contention_cycles != 0) slice.add(numbers_.contention, event.contention_cycles);
-  const uint32_t own = isa::index(event.pipe);
   for (uint32_t other = 0; other < isa::kPipeCount; ++other) {
-    if (other != own && event.producers[other] != 0) {
+    if (other != own && event.producers[other] > owner.pipes[other].left_out_id) {
       slice.flows_in[slice.flows_in_count++] = arrow(event.producers[other], own);
     }
   }
@@ -189,19 +213,46 @@ void Trace::write_last_work(Pipe& pipe) {
   for (uint32_t consumer = 0; consumer < isa::kPipeCount; ++consumer) {
     if ((consumers >> consumer & 1) != 0) slice.flows_out[slice.flows_out_count++] = arrow(id, consumer);
   }
-  writer_.write(slice);
+  write(slice);
 }
 
 void Trace::add_wait(const events::Executed& event, Pipe& pipe) {
-  if (full(event.start)) return;
+  if (!shows(event.start, event.end)) return;
   Slice slice;
   begin(slice, pipe.waits, event.start, event.end);
   label(slice, event.name, event.origin);
-  writer_.write(slice);
+  write(slice);
+}
+
+void Trace::function_issued(const events::FunctionIssued& event) {
+  const Core& owner = core(event.core);
+  if (owner.group == 0 || figures_.cut_at || owner.pipes[isa::index(isa::Pipe::v)].last_start > options_.window.last)
+    return;
+  steps_.emplace(event.id, event.steps());
+}
+
+void Trace::write_steps(const events::Executed& function, Core& owner) {
+  const auto steps = steps_.extract(function.id);
+  if (!steps) return;
+  // The engine runs them out of order, and a lane is filled from left to right.
+  std::ranges::stable_sort(steps.mapped(), {}, &events::RegisterStep::start);
+  for (const events::RegisterStep& step : steps.mapped()) {
+    const Cycle start = function.start + step.start, end = std::min(function.start + step.end, function.end);
+    if (start > end || !shows(start, end)) continue;
+    Lanes& lanes = owner.units[step.unit];
+    if (lanes.name.empty()) {
+      lanes = {fmt::format("V {}", step.unit), owner.group,
+               owner.pipes[isa::index(isa::Pipe::v)].work.rank + unit_rank(step.unit)};
+    }
+    Slice slice;
+    begin(slice, lanes, start, end);
+    label(slice, step.name, step.origin);
+    write(slice);
+  }
 }
 
 void Trace::cpu_shard(const events::CpuShard& event) {
-  if (full(event.start)) return;
+  if (!options_.selects(event.cpu) || !shows(event.start, event.end)) return;
   while (cpus_.size() <= event.cpu) {
     const int number = static_cast<int>(cpus_.size());
     cpus_.push_back({fmt::format("AI CPU {} (uncalibrated)", number), chip_track_, kCpuRank + number});
@@ -211,16 +262,16 @@ void Trace::cpu_shard(const events::CpuShard& event) {
   label(slice, "shard", event.origin);
   slice.add(numbers_.first_item, event.first);
   slice.add(numbers_.items, event.last - event.first);
-  writer_.write(slice);
+  write(slice);
 }
 
 void Trace::block_ended(const events::BlockEnded& event) {
-  if (full(event.start)) return;
+  if (core(event.core).group == 0 || !shows(event.start, event.end)) return;
   Slice slice;
   begin(slice, core(event.core).blocks, event.start, event.end);
   label(slice, "block", {});
   slice.add(numbers_.block, event.block);
-  writer_.write(slice);
+  write(slice);
 }
 
 void Trace::launch_ended(const events::LaunchEnded& event) {
@@ -228,14 +279,16 @@ void Trace::launch_ended(const events::LaunchEnded& event) {
     for (Pipe& pipe : each->pipes) write_last_work(pipe);
   }
   Slice slice;
-  begin(slice, launches_, launch_.start, event.end);
+  begin(slice, launch_lanes_, launch_.start, event.end);
   slice.name = slice_name(launch_.kernel);
   slice.add(numbers_.blocks, launch_.blocks);
-  writer_.write(slice);
+  write(slice);
+  if (!launches_.empty() && launches_.back().explanation) write_critical_path(*launches_.back().explanation);
+  steps_.clear();
 
   if (load_track_ == 0 && launch_.processor == events::Processor::vector_cores) {
-    load_track_ = writer_.add_counter_track("Load bandwidth", "GB/s", chip_track_, kLoadRank);
-    store_track_ = writer_.add_counter_track("Store bandwidth", "GB/s", chip_track_, kStoreRank);
+    load_track_ = writer_->add_counter_track("Load bandwidth", "GB/s", chip_track_, kLoadRank);
+    store_track_ = writer_->add_counter_track("Store bandwidth", "GB/s", chip_track_, kStoreRank);
   }
   write_rates(loads_, load_track_, event.end);
   write_rates(stores_, store_track_, event.end);
@@ -243,15 +296,50 @@ void Trace::launch_ended(const events::LaunchEnded& event) {
   write_remaining_marks(end_);
 }
 
-void Trace::write_rates(RateMeter& meter, perfetto::TrackId track, Cycle end) {
+void Trace::write_critical_path(const Explanation& explanation) {
+  for (const PathStep& step : explanation.path.steps) {
+    if (figures_.cut_at && step.start >= *figures_.cut_at) break;
+    if (!options_.window.meets(step.start, step.end)) continue;
+    const LineFigures& line = explanation.lines[step.line];
+    Slice slice;
+    begin(slice, path_lanes_, step.start, step.end);
+    slice.name = slice_name(step.pipe == isa::Pipe::s ? "S" : fmt::format("{} {}", name(step.pipe), line.instruction));
+    slice.position = position(line.file, line.line, line.call);
+    slice.add(numbers_.core, explanation.core);
+    write(slice);
+  }
+}
+
+// Whoever opens the file may never have seen the summary.
+void Trace::write_omissions() {
+  const std::string selection = options_.selection();
+  if (selection.empty() && !figures_.cut_at) return;
+  const TrackId track = writer_->add_track("Left out", chip_track_, kOmissionsRank);
+  if (!selection.empty()) {
+    write({track,
+           ns(std::min(options_.window.first, end_)),
+           "all but " + selection,
+           0,
+           {{"reason", "--trace-cores or --trace-window"}}});
+  }
+  if (figures_.cut_at) {
+    write({track,
+           ns(*figures_.cut_at),
+           "instructions from about here on",
+           0,
+           {{"reason", "the size limit: raise --trace-limit, or choose with --trace-cores or --trace-window"}}});
+  }
+}
+
+void Trace::write_rates(RateMeter& meter, TrackId track, Cycle end) {
   const RateMeter rates = std::exchange(meter, {});
   if (rates.buckets().empty()) return;
   const auto edge = [&](size_t bucket) { return std::min(launch_.start + rates.edge(bucket), end); };
   for (size_t i = 0; i < rates.buckets().size() && edge(i) < end; ++i) {
     const double bytes_per_ns = rates.buckets()[i] / (static_cast<double>(edge(i + 1) - edge(i)) * ns_per_cycle_);
-    writer_.write_counter(track, ns(edge(i)), std::round(bytes_per_ns * 100) / 100);
+    writer_->write_counter(track, ns(edge(i)), std::round(bytes_per_ns * 100) / 100);
   }
-  writer_.write_counter(track, ns(edge(rates.buckets().size())), 0);
+  writer_->write_counter(track, ns(edge(rates.buckets().size())), 0);
 }
 
 void Trace::notice_findings() {
@@ -282,19 +370,21 @@ void Trace::write_remaining_marks(Cycle end) {
 void Trace::write_mark(const Mark& mark, Cycle time) {
   const events::Finding& finding = findings_.all()[mark.finding];
   const events::FindingSite& site = finding.sites[mark.site];
-  if (findings_track_ == 0) findings_track_ = writer_.add_track("Findings", chip_track_, kFindingsRank);
-  writer_.write_instant(findings_track_, ns(time),
-                        fmt::format("{}: {}", name(policy_.severity(finding)), name(finding.kind)),
-                        position(site.file, site.line, site.call),
-                        {{"message", finding.message},
-                         {"repair", finding.repair},
-                         {"where", fmt::format("core {}, pipe {}", site.core, name(site.pipe))}});
+  if (findings_track_ == 0) findings_track_ = writer_->add_track("Findings", chip_track_, kFindingsRank);
+  write({findings_track_,
+         ns(time),
+         fmt::format("{}: {}", name(policy_.severity(finding)), name(finding.kind)),
+         position(site.file, site.line, site.call),
+         {{"message", finding.message},
+          {"repair", finding.repair},
+          {"where", fmt::format("core {}, pipe {}", site.core, name(site.pipe))}}});
 }
 
 TraceFigures Trace::finish() {
   write_remaining_marks(end_);
-  writer_.flush();
-  return {writer_.slices(), writer_.end_ns(), cut_at_};
+  write_omissions();
+  writer_->finish();
+  return figures_;
 }
 
 }  // namespace aivsim::report

@@ -94,6 +94,7 @@ void start() {
   SessionOptions options = program->settings.session;
   options.out = program->settings.start_folder / options.out;
   options.device.auto_sync = program->settings.auto_sync.value_or(compiled_with_auto_sync);
+  options.progress = true;
   retire_results(options.out);
   if (!program->settings.mailbox.empty()) Mailbox(program->settings.mailbox).post_session_start();
   watch_for_the_end();

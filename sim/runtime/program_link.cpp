@@ -32,6 +32,8 @@ struct Writer {
   void put(const auto& value) { stream << value << ' '; }
   void put(const std::string& text) { stream << std::quoted(text) << ' '; }
   void put(TraceDetail detail) { put(static_cast<int>(detail)); }
+  void put(report::TraceFormat format) { put(static_cast<int>(format)); }
+  void put(const report::Interval& interval) { (*this)(interval.first, interval.last); }
   void put(const config::ChipSetting& setting) { (*this)(setting.key, setting.value); }
   void put(const report::Suppression& rule) { (*this)(static_cast<int>(rule.kind), rule.file, rule.line); }
   template <typename T>
@@ -59,6 +61,8 @@ struct Reader {
   void get(auto& value) { stream >> value; }
   void get(std::string& text) { stream >> std::quoted(text); }
   void get(TraceDetail& detail) { detail = static_cast<TraceDetail>(next<int>()); }
+  void get(report::TraceFormat& format) { format = static_cast<report::TraceFormat>(next<int>()); }
+  void get(report::Interval& interval) { (*this)(interval.first, interval.last); }
   void get(config::ChipSetting& setting) { (*this)(setting.key, setting.value); }
   void get(report::Suppression& rule) {
     rule = {static_cast<isa::FindingKind>(next<int>()), next<std::string>(), next<uint32_t>()};
@@ -80,8 +84,10 @@ struct Reader {
 void transfer_settings(auto archive, auto& settings) {
   auto& session = settings.session;
   archive(settings.chip, settings.auto_sync, settings.chip_settings, settings.json, settings.start_folder,
-          settings.mailbox, session.device.time_limit_s, session.out, session.trace, session.trace_limit_mib,
-          session.policy.suppressions, session.policy.warnings_fail);
+          settings.mailbox, session.device.time_limit_s, session.out, session.page, session.policy.suppressions,
+          session.policy.warnings_fail);
+  auto& trace = session.trace;
+  archive(trace.detail, trace.format, trace.registers, trace.cores, trace.window, trace.limit_bytes);
 }
 
 }  // namespace

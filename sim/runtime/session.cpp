@@ -1,6 +1,11 @@
 #include "sim/runtime/session.h"
 
+#include <algorithm>
+
+#include "sim/report/msprof.h"
 #include "sim/report/output_folder.h"
+#include "sim/report/page.h"
+#include "sim/report/progress.h"
 #include "sim/report/statistics.h"
 #include "sim/report/trace.h"
 
@@ -8,27 +13,54 @@ namespace aivsim::runtime {
 namespace {
 
 constexpr const char* kReportName = "report.json";
-constexpr const char* kTraceName = "trace.pftrace";
+constexpr const char* kPageName = "report.html";
+constexpr const char* kBasicInfoName = "OpBasicInfo.csv";
+constexpr const char* kUtilizationName = "PipeUtilization.csv";
 
 }  // namespace
 
 struct Session::Parts {
   Parts(config::Chip session_chip, const SessionOptions& options)
-      : chip(std::move(session_chip)), policy(options.policy), statistics(chip) {
+      : chip(std::move(session_chip)), policy(options.policy), trace_options(options.trace), statistics(chip) {
     report.chip = chip.name;
     report.clock_mhz = chip.clock_mhz;
     report.auto_sync = options.device.auto_sync;
     if (!options.out.empty()) {
       folder.emplace(options.out);
-      folder->check_free(kReportName);
+      for (const char* name : {kReportName, kBasicInfoName, kUtilizationName}) folder->check_free(name);
       report.files.emplace_back(kReportName);
     }
-    if (folder && options.trace != TraceDetail::none) {
-      trace.emplace(chip, findings, policy, options.trace, options.trace_limit_mib << 20,
-                    [&file = stage(kTraceName)](std::string_view bytes) { file.write(bytes); });
-      listeners.push_back(&*trace);
+    if (folder && options.page) {
+      page = &stage(kPageName);
+      listeners.push_back(&sketcher);
+    }
+    if (folder && trace_options.detail != TraceDetail::none) start_trace();
+    if (const auto terminal = options.progress ? report::Progress::Terminal::of_standard_error() : std::nullopt) {
+      listeners.push_back(&progress.emplace(chip, *terminal));
     }
     device.emplace(chip, options.device, findings, listeners);
+  }
+
+  void start_trace() {
+    const auto sink = [this, &file = stage(trace_options.file_name())](std::string_view bytes) {
+      file.write(bytes);
+      trace_bytes += bytes.size();
+      if (page != nullptr && trace_bytes <= report::kLargestEmbeddedTrace) trace_start += bytes;
+    };
+    listeners.push_back(&trace.emplace(chip, findings, policy, statistics.launches(), trace_options, sink));
+  }
+
+  void write_files(report::Report& finished) {
+    if (std::ranges::any_of(finished.launches, report::is_profiled)) {
+      folder->stage(finished.files.emplace_back(kBasicInfoName)).write(op_basic_info_csv(chip, finished));
+      folder->stage(finished.files.emplace_back(kUtilizationName)).write(pipe_utilization_csv(chip, finished));
+    }
+    const std::string json = to_json(finished);
+    if (trace_start.size() != trace_bytes) trace_start.clear();
+    if (page != nullptr)
+      page->write(report::page_html({chip, finished, json, sketcher.sketches(), trace_options, trace_start}));
+    folder->stage(kReportName).write(json);
+    folder->commit();
   }
 
   report::StagedFile& stage(const std::string& name) {
@@ -39,11 +71,17 @@ struct Session::Parts {
 
   const config::Chip chip;
   const report::FindingPolicy policy;
+  const report::TraceOptions trace_options;
   report::Report report;
   events::Findings findings;
   std::optional<report::OutputFolder> folder;
   report::Statistics statistics;
   std::optional<report::Trace> trace;
+  uint64_t trace_bytes = 0;
+  std::string trace_start;  // for the page to carry, if it is the whole trace
+  report::StagedFile* page = nullptr;
+  report::Sketcher sketcher;
+  std::optional<report::Progress> progress;
   std::vector<events::Listener*> listeners{&statistics};
   std::optional<Device> device;
 };
@@ -77,10 +115,7 @@ report::Report Session::finish() {
   report.launches = launches();
   parts.policy.apply(parts.findings.all(), report);
   if (parts.trace) report.trace = parts.trace->finish();
-  if (parts.folder) {
-    parts.folder->stage(kReportName).write(to_json(report));
-    parts.folder->commit();
-  }
+  if (parts.folder) parts.write_files(report);
   return report;
 }
 

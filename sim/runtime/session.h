@@ -9,6 +9,7 @@
 #include "sim/config/chip.h"
 #include "sim/report/policy.h"
 #include "sim/report/report.h"
+#include "sim/report/trace_options.h"
 #include "sim/runtime/device.h"
 
 namespace aivsim::runtime {
@@ -18,9 +19,10 @@ using report::TraceDetail;
 struct SessionOptions {
   DeviceOptions device{};
   std::filesystem::path out{};  // the output folder; if empty, nothing is written
-  TraceDetail trace = TraceDetail::work;
-  uint64_t trace_limit_mib = 256;  // Perfetto's web page loads little more; 0 is no limit
+  report::TraceOptions trace{};
   report::FindingPolicy policy{};
+  bool page = true;       // report.html
+  bool progress = false;  // a line on standard error during a long run, if that is a terminal
 };
 
 // Where the commands and users' programs start from: it writes to aivsim-out and stops a launch after a minute.

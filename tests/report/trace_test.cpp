@@ -1,9 +1,12 @@
 #include "sim/report/trace.h"
 
 #include <map>
+#include <nlohmann/json.hpp>
 #include <protozero/pbf_reader.hpp>
 #include <random>
+#include <set>
 
+#include "sim/config/input_error.h"
 #include "tests/report/synthetic.h"
 #include "tests/support/catch.h"
 
@@ -96,14 +99,18 @@ struct Decoded {
 };
 
 struct Recorder {
-  explicit Recorder(TraceDetail detail = TraceDetail::work, uint64_t limit = 0)
-      : trace(plain_chip(), findings, policy, detail, limit, [this](std::string_view piece) { bytes += piece; }) {
+  explicit Recorder(const report::TraceOptions& options = {})
+      : trace(plain_chip(), findings, policy, launches, options, [this](std::string_view piece) { bytes += piece; }) {
     trace.launch_begun(launch_of(2));
   }
 
-  Decoded finish(events::Cycle end) {
+  void close(events::Cycle end) {
     trace.launch_ended(end_at(end));
     figures = trace.finish();
+  }
+
+  Decoded finish(events::Cycle end) {
+    close(end);
     Decoded decoded(bytes);
     CHECK(figures.slices == decoded.slices.size());
     CHECK(figures.end_ns == std::ranges::max(decoded.slices, {}, &Decoded::Slice::end).end);
@@ -112,6 +119,7 @@ struct Recorder {
 
   events::Findings findings;
   report::FindingPolicy policy;
+  std::vector<report::Launch> launches;
   std::string bytes;
   report::Trace trace;
   report::TraceFigures figures;
@@ -196,7 +204,7 @@ TEST_CASE("an arrow also crosses a barrier of all pipes") {
 
 TEST_CASE("flags are slices only on request") {
   const TraceDetail detail = GENERATE(TraceDetail::work, TraceDetail::all);
-  Recorder recorder(detail);
+  Recorder recorder({.detail = detail});
   recorder.trace.executed(set_flag(Pipe::v, Pipe::mte3, 10));
   CHECK(recorder.finish(10).on("Core 0/V sync").size() == (detail == TraceDetail::all ? 1 : 0));
 }
@@ -245,12 +253,108 @@ TEST_CASE("each AI CPU has a track, which says that it is uncalibrated") {
 }
 
 TEST_CASE("a trace stops at its size limit, stays whole and says where it stopped") {
-  Recorder recorder(TraceDetail::work, 2000);
+  Recorder recorder({.limit_bytes = 2000});
   for (events::Cycle start = 0; start < 10'000; start += 10) recorder.trace.executed(work(Pipe::v, start, start + 10));
   const Decoded trace = recorder.finish(10'000);
-  CHECK(recorder.bytes.size() < 2300);
+  CHECK(recorder.bytes.size() < 2500);
   CHECK(recorder.figures.cut_at == trace.on("Core 0/V").size() * 10);
   CHECK(trace.on("Launches").at(0).end == 5000);
+  CHECK(trace.on("Left out").at(0).start * 2 == recorder.figures.cut_at);
+}
+
+// On both cores, every 100 cycles: a load, and an add that waits for it.
+void run_tiles(Recorder& recorder, const isa::Origin& origin = line(3)) {
+  for (events::Cycle start = 0; start < 1000; start += 100) {
+    for (const uint32_t core : {0, 1}) {
+      events::Executed load = work(Pipe::mte2, start, start + 41, core),
+                       flag = set_flag(Pipe::mte2, Pipe::v, start + 41),
+                       add = work(Pipe::v, start + 51, start + 90, core);
+      load.origin = origin;
+      load.bytes = 100;
+      flag.core = core;
+      add.producers[isa::index(Pipe::mte2)] = load.id;
+      for (const auto& event : {load, flag, add}) recorder.trace.executed(event);
+    }
+  }
+}
+
+TEST_CASE("a trace of chosen cores and cycles has only those, says so, and has no arrow from what it left out") {
+  Recorder recorder({.cores = {{1, 1}}, .window = {260, 520}});
+  run_tiles(recorder);
+  const Decoded trace = recorder.finish(1000);
+  CHECK(std::ranges::none_of(trace.tracks, [](const auto& track) { return track.second.starts_with("plain/Core 0"); }));
+  const auto loads = trace.on("Core 1/MTE2"), adds = trace.on("Core 1/V");
+  REQUIRE(loads.size() == 3);  // from 300, 400 and 500
+  REQUIRE(adds.size() == 3);   // from 251, 351 and 451
+  CHECK(adds[0].flows_in.empty());
+  CHECK(adds[1].flows_in == loads[0].flows_out);
+  CHECK(trace.on("Left out").at(0).name == "all but cores 1 and cycles 260-520");
+}
+
+TEST_CASE("an interval is a number or a range") {
+  for (const char* good : {"3", "0-7", "5-"}) CHECK(report::Interval::parse(good, "--it").text() == good);
+  for (const char* bad : {"", "-", "-3", "7-2", "1-2-3", "1.5", "x", " 1", "99999999999999999999"}) {
+    CHECK_THROWS_AS(report::Interval::parse(bad, "--it"), config::InputError);
+  }
+}
+
+TEST_CASE("Chrome's JSON has the slices and arrows of the native trace, and users' text as text") {
+  const isa::Origin origin{isa::Site::here("a\"b\\c\xff.asc", 3), "Call", isa::AutoSync::excluded};
+  Recorder native, chrome({.format = report::TraceFormat::chrome});
+  for (Recorder* recorder : {&native, &chrome}) {
+    recorder->findings.add(isa::FindingKind::race, isa::Severity::error, {{origin}},
+                           [] { return events::Explanation{"\"why\"\n"}; });
+    run_tiles(*recorder, origin);
+  }
+  using Span = std::tuple<std::string, std::string, int64_t, int64_t>;
+  std::multiset<Span> expected, found;
+  for (const auto& slice : native.finish(1000).slices) {
+    expected.emplace(slice.track.substr(slice.track.rfind('/') + 1), slice.name, slice.start, slice.end);
+  }
+
+  chrome.close(1000);
+  const auto file = nlohmann::json::parse(chrome.bytes);
+  std::map<int, std::string> threads;
+  std::map<uint64_t, std::map<std::string, int64_t>> arrows;
+  for (const auto& event : file.at("traceEvents")) {
+    const std::string phase = event.at("ph");
+    const int64_t start = std::llround(event.value("ts", 0.0) * 1000),
+                  length = std::llround(event.value("dur", 0.0) * 1000);
+    if (event.at("name") == "thread_name") threads[event.at("tid")] = event.at("args").at("name");
+    if (phase == "X" || phase == "i")
+      found.emplace(threads.at(event.at("tid")), event.at("name"), start, start + length);
+    if (phase == "i") CHECK(event.at("args").at("source") == "a\"b\\c\uFFFD.asc:3");
+    if (phase == "s" || phase == "f") arrows[event.at("id")][phase + threads.at(event.at("tid"))] = start;
+  }
+  CHECK(found == expected);
+  CHECK(arrows.size() == 20);
+  for (const auto& [id, ends] : arrows) CHECK(ends.at("fV") - ends.at("sMTE2") == 25);
+}
+
+TEST_CASE("the critical path has a track of its own") {
+  Recorder recorder;
+  report::Explanation& explanation = recorder.launches.emplace_back().explanation.emplace();
+  explanation.lines = {{"k.asc", 4, "DataCopy", "load", Pipe::mte2}};
+  explanation.path.steps = {{1, 0, Pipe::s, 0, 20}, {1, 0, Pipe::mte2, 20, 300}};
+  const auto steps = recorder.finish(300).on("Critical path");
+  REQUIRE(steps.size() == 2);
+  CHECK(steps[1].name == "MTE2 load");
+  CHECK(steps[1].position == "k.asc:4");
+  CHECK(steps[1].numbers.at("cycles") == 280);
+}
+
+TEST_CASE("register instructions are on their units' tracks, counted from their function's start") {
+  Recorder recorder({.registers = true});
+  const events::Executed function = work(Pipe::v, 100, 200);
+  recorder.trace.function_issued({function.id, 0, [] {
+                                    return std::vector<events::RegisterStep>{{"exp", "special", line(8), 30, 46},
+                                                                             {"load", "load", line(7), 20, 29}};
+                                  }});
+  recorder.trace.executed(function);
+  const Decoded::Slice step = recorder.finish(200).on("Core 0/V special").at(0);
+  CHECK(step.name == "exp");
+  CHECK(step.position == "k.asc:8");
+  CHECK(step.numbers == std::map<std::string, uint64_t>{{"start_cycle", 130}, {"cycles", 16}});
 }
 
 }  // namespace
