@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "sim/config/input_error.h"
+#include "sim/config/input_log.h"
 #include "sim/config/json_node.h"
 #include "sim/config/names.h"
 
@@ -103,7 +104,9 @@ isa::ElementType JsonValue::element_type() const {
 
 std::filesystem::path JsonValue::path() const {
   if (string().empty()) fail("must be a path, not an empty string");
-  return file().parent_path() / string();
+  std::filesystem::path named = file().parent_path() / string();
+  InputLog::note(named);
+  return named;
 }
 
 const std::vector<JsonValue>& JsonValue::array() const {

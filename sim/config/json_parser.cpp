@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "sim/config/input_error.h"
+#include "sim/config/input_log.h"
 #include "sim/config/json_node.h"
 #include "sim/config/names.h"
 
@@ -176,6 +177,7 @@ std::string JsonDocument::place(size_t offset, std::string_view key) const {
 }
 
 JsonValue JsonValue::read_file(const std::filesystem::path& path) {
+  InputLog::note(path);
   std::ifstream input(path, std::ios::binary);
   std::string text;
   char piece[16384];

@@ -4,9 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/split.hpp>
+#include <boost/algorithm/string/trim.hpp>
 
 #include "sim/config/input_error.h"
 #include "sim/config/names.h"
+#include "sim/jobs/user_kernel.h"
 
 namespace aivsim::jobs {
 namespace {
@@ -93,20 +97,72 @@ runtime::SessionOptions read_options(const JsonValue& job) {
   return options;
 }
 
-std::vector<SweepAxis> read_sweep(const JsonValue& sweep, const Names& job_keys) {
+// Puts the job's keys in the job, and leaves the chip's in `chip_settings`.
+JsonValue with_overrides(JsonValue job, const Overrides& overrides, std::vector<config::ChipSetting>& chip_settings) {
+  const Names job_keys = form_of(job).keys;
+  const auto apply = [&](const config::ChipSetting& setting, const JsonValue& value) {
+    if (is_job_key(setting.key, job_keys, value)) {
+      job = job.with(with_argument_number(job, setting.key), value);
+    } else {
+      chip_settings.push_back(setting);
+    }
+  };
+  for (const config::ChipSetting& setting : overrides.settings) {
+    apply(setting, JsonValue::from_argument(setting.key, setting.value));
+  }
+  for (const auto& [key, value] : overrides.point) apply({key, std::string(value.spelling())}, value);
+  return job;
+}
+
+// "blocks": [8, 16], or "blocks, tile_bytes": [[8, 4096], [16, 2048]].
+SweepAxis read_axis(const config::JsonMember& member) {
+  SweepAxis axis;
+  for (std::string& key : boost::split(axis.keys, member.name, boost::is_any_of(","))) boost::trim(key);
+  if (member.value.array().empty()) member.value.fail("needs at least one value");
+  for (const JsonValue& step : member.value.array()) {
+    if (axis.keys.size() > 1 && (!step.is_array() || step.array().size() != axis.keys.size())) {
+      step.fail(fmt::format("must be a list with a value for each of the {} keys", axis.keys.size()));
+    }
+    axis.steps.push_back(axis.keys.size() > 1 ? step.array() : std::vector{step});
+  }
+  return axis;
+}
+
+std::vector<SweepAxis> read_axes(const JsonValue& job, const std::vector<config::JsonMember>& more) {
+  std::vector<config::JsonMember> members;
+  if (const auto sweep = job.find("sweep")) members = sweep->members();
+  for (const config::JsonMember& member : more) {
+    const auto old =
+        std::ranges::find_if(members, [&](auto& of_job) { return config::same_name(of_job.name, member.name); });
+    (old != members.end() ? *old : members.emplace_back(member)) = member;
+  }
+  const Names job_keys = form_of(job).keys;
   std::vector<SweepAxis> axes;
+  Names swept;
   uint64_t points = 1;
-  for (const auto& [key, values] : sweep.members()) {
-    is_job_key(key, job_keys, values);
-    if (values.array().empty()) values.fail("needs at least one value");
+  for (const config::JsonMember& member : members) {
+    const JsonValue& values = member.value;
+    for (const std::string& key : axes.emplace_back(read_axis(member)).keys) {
+      is_job_key(key, job_keys, values);
+      if (config::find_name(key.substr(0, key.find('.')), {"sweep", "expect"})) values.fail("cannot be swept");
+      if (config::find_name(key, swept)) values.fail(config::in_quotes(key) + " is swept twice");
+      swept.push_back(key);
+      if (swept.size() > kMaxSweptKeys) values.fail(fmt::format("a sweep may have at most {} keys", kMaxSweptKeys));
+    }
     points *= values.array().size();
-    if (points > kMaxSweepPoints) sweep.fail(fmt::format("has more than the limit of {} points", kMaxSweepPoints));
-    axes.push_back({key, values.array()});
+    if (points > kMaxSweepPoints) {
+      values.fail(fmt::format("with these values the sweep has more than the limit of {} points", kMaxSweepPoints));
+    }
   }
   return axes;
 }
 
 }  // namespace
+
+std::filesystem::path Job::build() const {
+  const auto* const user_work = work.target<UserWork>();
+  return user_work != nullptr ? user_work->build() : "";
+}
 
 report::Report Job::run(const runtime::SessionOptions& session) const {
   return work(session, [](runtime::Session& /*session*/) {});
@@ -119,27 +175,24 @@ report::Report Job::check(const runtime::SessionOptions& session) const {
 }
 
 Job read_job(JsonValue text, const Overrides& overrides) {
-  const Names job_keys = form_of(text).keys;
   std::vector<config::ChipSetting> chip_settings;
-  for (const config::ChipSetting& setting : overrides.settings) {
-    const JsonValue value = JsonValue::from_argument(setting.key, setting.value);
-    if (is_job_key(setting.key, job_keys, value)) {
-      text = text.with(with_argument_number(text, setting.key), value);
-    } else {
-      chip_settings.push_back(setting);
-    }
-  }
-
+  text = with_overrides(text, overrides, chip_settings);
   if (const auto format = text.find("format"); format && format->number() != 1) {
     format->fail("this version of aivsim reads only format 1");
   }
   const Form form = form_of(text);
   text.allow_only(form.keys);
-  Job job{read_chip(text, overrides.chip, chip_settings), read_options(text), {}, {}, {}};
+  Job job{read_chip(text, overrides.chip, chip_settings), read_options(text), {}, {}};
   if (const auto expect = text.find("expect")) job.expectation = Expectation::read(*expect);
-  if (const auto sweep = text.find("sweep")) job.sweep = read_sweep(*sweep, form.keys);
+  read_axes(text, {});
   job.work = form.read_work(text, job.chip);
   return job;
+}
+
+std::vector<SweepAxis> read_sweep(const JsonValue& text, const Overrides& overrides,
+                                  const std::vector<config::JsonMember>& more) {
+  std::vector<config::ChipSetting> chip_settings;
+  return read_axes(with_overrides(text, overrides, chip_settings), more);
 }
 
 bool looks_like_job(const JsonValue& text) {

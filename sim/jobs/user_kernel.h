@@ -52,6 +52,7 @@ std::string read_argument_name(const JsonValue& name, const std::vector<Argument
 
 struct UserWork {
   report::Report operator()(const runtime::SessionOptions& options, const BeforeFinish& before_finish) const;
+  std::filesystem::path build() const;
 
   config::Chip chip;
   KernelSource source;

@@ -26,11 +26,7 @@ std::vector<std::string> flags_of(const UserWork& work) {
 }
 
 Library load(const UserWork& work) {
-  const std::filesystem::path file =
-      runtime::build_cached({.product = runtime::Product::shared_object,
-                             .generation = work.chip.generation,
-                             .generated_source = wrapper_source(work.source, work.arguments),
-                             .flags = flags_of(work)});
+  const std::filesystem::path file = work.build();
   // Unloading gives the next run fresh globals, but an AI CPU operator stays registered.
   Library library(dlopen(file.c_str(), RTLD_NOW | (work.source.is_cpu_operator ? RTLD_NODELETE : 0)), dlclose);
   if (!library) throw config::InputError(fmt::format("{}: cannot be loaded: {}", work.source.file.string(), dlerror()));
@@ -81,6 +77,13 @@ bool launch_on_cpus(const UserWork& work, const Buffers& buffers) {
 }
 
 }  // namespace
+
+std::filesystem::path UserWork::build() const {
+  return runtime::build_cached({.product = runtime::Product::shared_object,
+                                .generation = chip.generation,
+                                .generated_source = wrapper_source(source, arguments),
+                                .flags = flags_of(*this)});
+}
 
 report::Report UserWork::operator()(const runtime::SessionOptions& options, const BeforeFinish& before_finish) const {
   uint64_t total_bytes = 0;

@@ -10,6 +10,7 @@
 #include <map>
 #include <sstream>
 
+#include "sim/config/input_log.h"
 #include "sim/report/digest.h"
 #include "sim/runtime/process.h"
 
@@ -100,6 +101,7 @@ std::string fingerprint(const std::string& key, const BuildInputs& inputs) {
   digest.add_field(key);
   SearchedNames names;
   for (const std::string& file : inputs.files) {
+    config::InputLog::note(file);
     const std::string content = read_text(file);
     digest.add_field(file).add_field(content);
     names.add_tails(file);
