@@ -32,6 +32,7 @@ if(AIVSIM_BROWSER_TESTS)
   add_test(NAME page COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/page/page_test.py $<TARGET_FILE:aivsim>)
   set_tests_properties(page PROPERTIES TIMEOUT 900 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
 endif()
+add_dependencies(test_explore aivsim)
 
 add_test(NAME cycles COMMAND aivsim check configs WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 

@@ -6,7 +6,8 @@
 
 #include "sim/cli/command.h"
 #include "sim/cli/options.h"
-#include "sim/cli/output_diversion.h"
+#include "sim/cli/worker_option.h"
+#include "sim/explore/junit.h"
 #include "sim/jobs/job.h"
 #include "sim/report/summary.h"
 
@@ -16,6 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 using config::InputError;
 using config::JsonValue;
+using Json = nlohmann::ordered_json;
 using Texts = std::vector<std::string>;
 
 constexpr const char* kUsage = R"(Usage: aivsim check PATH... [OPTIONS]
@@ -32,15 +34,19 @@ struct Result {
   Verdict verdict = Verdict::invalid;
   std::optional<uint64_t> expected{}, cycles{};
   std::string detail{};
+  std::string output{};  // its findings, and what the compiler and the kernel printed
+  double seconds = 0;
 
   const char* verdict_name() const { return kVerdictNames[static_cast<size_t>(verdict)]; }
 };
 
-// A file that cannot be read may be a damaged job, so it counts as one.
+// A file that cannot be read may be a damaged job, so it counts as one. A sweep does only if it has an expectation.
 bool may_be_job(const fs::directory_entry& entry) {
   if (entry.path().extension() != ".json" || entry.path().filename() == "report.json") return false;
   try {
-    return entry.is_regular_file() && jobs::looks_like_job(JsonValue::read_file(entry.path()));
+    if (!entry.is_regular_file()) return false;
+    const JsonValue text = JsonValue::read_file(entry.path());
+    return jobs::looks_like_job(text) && (text.find("expect") || !text.find("sweep"));
   } catch (const InputError&) {
     return true;
   }
@@ -59,13 +65,40 @@ std::set<fs::path> jobs_in(const fs::path& folder) {
   return found;
 }
 
+// A folder of `out` for each job, named after it.
+std::vector<fs::path> folders_for(const std::vector<fs::path>& files, const fs::path& out) {
+  std::set<std::string> taken;
+  std::vector<fs::path> folders;
+  for (const fs::path& file : files) {
+    std::string name = file.stem();
+    for (int number = 2; !taken.insert(name).second; ++number)
+      name = fmt::format("{}-{}", file.stem().string(), number);
+    folders.push_back(out.empty() ? out : out / name);
+  }
+  return folders;
+}
+
+// From a worker to this process.
+std::string encode(const Result& result) {
+  const auto figure = [](const std::optional<uint64_t>& value) { return value ? Json(*value) : Json(); };
+  return Json{result.verdict, figure(result.expected), figure(result.cycles), result.detail}.dump(
+      -1, ' ', false, Json::error_handler_t::replace);
+}
+
+Result decode(const fs::path& file, const explore::WorkerEnd& end) {
+  if (!end.failure.empty()) return {file, Verdict::failed, {}, {}, end.failure, end.output};
+  const Json fields = Json::parse(end.result);
+  const auto figure = [](const Json& value) {
+    return value.is_null() ? std::nullopt : std::optional(value.get<uint64_t>());
+  };
+  return {file, fields[0], figure(fields[1]), figure(fields[2]), fields[3], end.output};
+}
+
 class Checker {
  public:
   Checker(const CommonOptions& common, bool update) : common_(common), update_(update) {}
 
-  Result check(const fs::path& file) {
-    const OutputDiversion diversion(common_.json);
-    const fs::path out = folder_for(file);
+  Result check(const fs::path& file, const fs::path& out) const {
     try {
       const jobs::Job job = jobs::read_job(JsonValue::read_file(file), {common_.chip, common_.settings});
       runtime::SessionOptions options = common_.session(job.options);
@@ -74,19 +107,11 @@ class Checker {
     } catch (const std::exception& error) {
       fmt::print(stderr, "aivsim: {}\n", error.what());
       if (!out.empty()) runtime::retire_results(out);
-      return {.job = file, .detail = common_.json ? error.what() : ""};
+      return {.job = file, .detail = error.what()};
     }
   }
 
  private:
-  fs::path folder_for(const fs::path& file) {
-    if (!common_.out) return {};
-    std::string name = file.stem();
-    for (int number = 2; !folders_.insert(name).second; ++number)
-      name = fmt::format("{}-{}", file.stem().string(), number);
-    return fs::path(*common_.out) / name;
-  }
-
   Result judge(const fs::path& file, const jobs::Job& job, report::Report report) const {
     const auto actual = jobs::Expectation::of(report.launches);
     Result result{file, Verdict::unrecorded, {}, actual.cycles, "record it with --update"};
@@ -109,11 +134,11 @@ class Checker {
 
   const CommonOptions& common_;
   bool update_;
-  std::set<std::string> folders_;
 };
 
-std::string line_of(const Result& result) {
-  std::string line = fmt::format("{:<11}{}", result.verdict_name(), result.job.string());
+// What follows the job's name.
+std::string figures_of(const Result& result) {
+  std::string line;
   if (result.cycles && result.expected && result.cycles != result.expected) {
     line += fmt::format(": {} -> {} cycles", *result.expected, *result.cycles);
     const double ratio = static_cast<double>(*result.cycles) / static_cast<double>(*result.expected);
@@ -121,7 +146,25 @@ std::string line_of(const Result& result) {
   } else if (result.cycles) {
     line += fmt::format(": {} cycles", *result.cycles);
   }
-  return line + (result.detail.empty() ? "" : "; " + result.detail) + '\n';
+  return line + (result.detail.empty() ? "" : "; " + result.detail);
+}
+
+// The cause of an invalid job is in its output already.
+std::string line_of(const Result& result) {
+  return fmt::format("{:<11}{}{}\n", result.verdict_name(), result.job.string(),
+                     result.verdict == Verdict::invalid ? "" : figures_of(result));
+}
+
+explore::TestCase test_case_of(const Result& result) {
+  using Outcome = explore::TestCase::Outcome;
+  Outcome outcome = result.verdict == Verdict::invalid ? Outcome::error : Outcome::failure;
+  if (result.verdict <= Verdict::updated) outcome = Outcome::passed;
+  return {result.job,
+          outcome,
+          result.verdict_name(),
+          result.verdict_name() + figures_of(result),
+          result.output + line_of(result),
+          result.seconds};
 }
 
 std::string totals_of(const std::vector<Result>& results) {
@@ -134,40 +177,67 @@ std::string totals_of(const std::vector<Result>& results) {
 }
 
 std::string json_of(const std::vector<Result>& results, bool passed) {
-  nlohmann::ordered_json all{{"format", 1}, {"status", passed ? "passed" : "failed"}};
+  Json all{{"format", 1}, {"status", passed ? "passed" : "failed"}};
   for (const Result& result : results) {
-    nlohmann::ordered_json entry{{"job", result.job.string()}, {"status", result.verdict_name()}};
+    Json entry{{"job", result.job.string()}, {"status", result.verdict_name()}};
     if (result.expected) entry["expected_cycles"] = *result.expected;
     if (result.cycles) entry["cycles"] = *result.cycles;
     entry["detail"] = result.detail;
     all["jobs"].push_back(entry);
   }
-  return all.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+  return all.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+// Prints each job's result once those before it are known.
+std::vector<Result> check_all(const std::vector<fs::path>& files, const CommonOptions& common, bool update,
+                              int at_once) {
+  const std::vector<fs::path> folders = folders_for(files, common.out.value_or(""));
+  std::vector<Result> results(files.size());
+  size_t printed = 0;
+  const auto run = [&](uint64_t job) { return encode(Checker(common, update).check(files[job], folders[job])); };
+  explore::run_workers(files.size(), at_once, run, [&](uint64_t job, const explore::WorkerEnd& end) {
+    results[job] = decode(files[job], end);
+    results[job].seconds = end.seconds;
+    for (; printed < results.size() && !results[printed].job.empty(); ++printed) {
+      report::print(results[printed].output, common.json ? "" : line_of(results[printed]));
+    }
+  });
+  return results;
 }
 
 int check(const Texts& arguments) {
   CommonOptions common;
   bool update = false;
+  std::optional<std::string> junit_file;
+  WorkerOption workers;
   CommandLine line(kUsage);
   line.add()("update", boost::program_options::bool_switch(&update),
              "record the cycles of each correct job in its file");
+  line.add()("junit",
+             boost::program_options::value<std::string>()->value_name("FILE")->notifier(
+                 [&](const std::string& file) { junit_file = file; }),
+             "also write the results as JUnit XML");
+  workers.add_to(line);
   line.add_simulation_options(common).add_output_options(common).add_json_option(common);
   const auto paths = line.parse(arguments);
   if (!paths) return kPassed;
-  if (paths->empty()) throw InputError("check takes job files or folders; see 'aivsim check --help'");
+  if (paths->empty() || std::ranges::count(*paths, "") != 0)
+    throw InputError("check takes job files or folders; see 'aivsim check --help'");
   if (update && (common.chip || common.auto_sync || !common.settings.empty())) {
     throw InputError("--update records what a job takes as it is written, so not with --chip, --set or --auto-sync");
   }
 
+  if (junit_file == "") throw InputError("--junit takes a file's name, which cannot be empty");
+  const std::optional<explore::JunitFile> junit(junit_file);
   std::vector<fs::path> files;
   for (const fs::path path : *paths) {
     std::ranges::copy(fs::is_directory(path) ? jobs_in(path) : std::set{path}, std::back_inserter(files));
   }
-  Checker checker(common, update);
-  std::vector<Result> results;
-  for (const fs::path& file : files) {
-    results.push_back(checker.check(file));
-    if (!common.json) report::print("", line_of(results.back()));
+  const std::vector<Result> results = check_all(files, common, update, workers.count());
+  if (junit) {
+    std::vector<explore::TestCase> cases(results.size());
+    std::ranges::transform(results, cases.begin(), test_case_of);
+    junit->finish(cases);
   }
   const Verdict worst = std::ranges::max(results, {}, &Result::verdict).verdict;
   report::print("", common.json ? json_of(results, worst <= Verdict::updated) : totals_of(results));

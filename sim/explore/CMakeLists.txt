@@ -1,0 +1,1 @@
+aivsim_layer(STANDALONE USES core config events report runtime jobs)
