@@ -39,3 +39,5 @@ add_test(NAME cycles COMMAND aivsim check configs WORKING_DIRECTORY ${PROJECT_SO
 add_executable(aivsim_bench bench/main.cpp bench/kernels.cpp bench/operations.cpp)
 set_target_properties(aivsim_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(aivsim_bench PRIVATE aivsim_tensors aivsim_kernels aivsim_dialects)
+
+add_subdirectory(accuracy)

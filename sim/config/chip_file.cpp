@@ -134,7 +134,9 @@ class ChipReader {
     if (value.is_object()) {
       value.allow_only({"value", "unit", "origin", "note"});
       if (const auto unit = value.find("unit")) unit->one_of({parameter.unit});
-      if (const auto origin = value.find("origin")) read_provenance(*origin);
+      if (const auto origin = value.find("origin"); origin && read_provenance(*origin) == Provenance::assumed) {
+        chip_.assumed.push_back({parameter.key, parameter.use});
+      }
       value = value.at("value");
     }
     const auto least = static_cast<int64_t>(parameter.least), most = static_cast<int64_t>(parameter.most);
@@ -150,6 +152,7 @@ class ChipReader {
     for (const auto& [key, size] : {std::pair{"ub.bank_groups", chip_.ub.bank_groups},
                                     {"ub.bank_span_bytes", chip_.ub.bank_span_bytes},
                                     {"scalar.cache_line_bytes", chip_.scalar.cache_line_bytes},
+                                    {"memory.aligned_bytes", chip_.memory.aligned_bytes},
                                     {"memory.line_bytes", chip_.memory.line_bytes},
                                     {"memory.request_bytes", chip_.memory.request_bytes}}) {
       if (!std::has_single_bit(size)) latest(key).fail("must be a power of two");

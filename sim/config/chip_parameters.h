@@ -15,6 +15,7 @@ struct ChipParameter {
   std::string unit;
   double least = 0, most = 0;
   bool whole = true;
+  Use use = Use::none;
   std::optional<isa::Generation> only_on;
   std::function<void(Chip&, double)> assign;
 };

@@ -22,7 +22,9 @@ class Row {
   void amend(const JsonValue& version) { versions_.push_back(version); }
 
   void price(CostTable& table, isa::Generation generation) const {
-    const OperationCost cost = read_cost(generation);
+    OperationCost cost = read_cost(generation);
+    const std::optional<JsonValue> origin = find("origin");
+    if (origin && read_provenance(*origin) == Provenance::assumed) cost.assumed_row = table.add_assumed_row(name_);
     std::vector<std::string> opcode_names;
     for (const isa::OpcodeInfo& opcode : isa::kOpcodes) opcode_names.emplace_back(opcode.name);
     const std::optional<JsonValue> form = find("form");
@@ -70,12 +72,13 @@ class Row {
 
   OperationCost read_cost(isa::Generation generation) const {
     std::vector<std::string> fields{"operations", "types", "results", "form", "interval", "latency", "origin", "note"};
+    if (generation == isa::Generation::a2) fields.emplace_back("passes");
     if (generation == isa::Generation::a950) fields.insert(fields.end(), {"unit", "first_port_only", "steps"});
     for (const JsonValue& version : versions_) version.allow_only(fields);
     OperationCost cost;
     cost.interval = at("interval").integer(1, kMostCycles);
     cost.latency = at("latency").integer(1, kMostCycles);
-    if (const auto origin = find("origin")) cost.provenance = read_provenance(*origin);
+    if (const auto passes = find("passes")) cost.passes = passes->integer(1, 8);
     if (generation == isa::Generation::a2) return cost;
     cost.unit = static_cast<Unit>(at("unit").one_of({std::begin(kUnitNames), std::end(kUnitNames)}));
     if (const auto single = find("first_port_only")) cost.first_port_only = single->boolean();

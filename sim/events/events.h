@@ -79,6 +79,8 @@ struct Executed {
   uint32_t instructions = 1;  // more for a vector function
   uint64_t bytes = 0;         // that a copy moves, or vector work writes
 
+  uint32_t occupancy_cycles = 0;  // of work: from start until the pipe takes its next instruction
+
   // Parts of start to end.
   uint32_t bank_conflict_cycles = 0;
   uint32_t latency_cycles = 0;     // a copy's way to memory and back; vector work's drain

@@ -40,7 +40,8 @@ struct Environment {
   std::function<bool(const isa::Sync&, const isa::Origin&)> omit_sync;
 
   GlobalMemory global_memory{findings};
-  timing::VectorTimer vector_timer{chip};
+  timing::Assumptions assumptions{chip};
+  timing::VectorTimer vector_timer{chip, assumptions};
   checks::AddressChecks addresses{chip.ub.bytes + chip.ub.reserved_bytes, findings};
   checks::CrossCoreRaces cross_core{chip.scalar.cache_line_bytes, findings};
   checks::CacheLines cache_lines{chip.scalar.cache_line_bytes, chip.scalar.cache_lines, findings};

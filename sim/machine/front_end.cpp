@@ -85,8 +85,15 @@ void FrontEnd::report_fault(const std::string& what) {
 }
 
 void FrontEnd::run_block() {
+  if (chip_.vector.block_start_cycles > 0) {
+    Ticket& reset = add_ticket(TicketKind::work, "start", begin_instruction(last_origin_, Pipe::v), 0);
+    reset.use = config::Use::launch;
+    reset.occupancy = chip_.vector.block_start_cycles;
+    reset.instructions = 0;
+  }
   if (chip_.scalar.block_start_cycles > 0) {
-    add_scalar_work("start", begin_instruction(last_origin_, Pipe::s), chip_.scalar.block_start_cycles, 0);
+    add_scalar_work("start", config::Use::launch, begin_instruction(last_origin_, Pipe::s),
+                    chip_.scalar.block_start_cycles, 0);
     batch_.tickets.back().instructions = 0;
   }
   try {

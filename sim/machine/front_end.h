@@ -114,7 +114,7 @@ class FrontEnd {
   void keep_step(const semantics::Access& access, bool past_cache, const events::Place& place);
 
   // issue_scalar.cpp
-  void add_scalar_work(const char* name, const events::Place& place, uint32_t cycles, uint32_t bytes);
+  void add_scalar_work(const char* name, config::Use use, const events::Place& place, uint32_t cycles, uint32_t bytes);
   void flush(const isa::ScalarAccess& instruction, const events::Place& place);
   void* access_global(const isa::ScalarAccess& instruction, const events::Place& place);
 

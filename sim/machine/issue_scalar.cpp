@@ -6,6 +6,7 @@
 namespace aivsim::machine {
 namespace {
 
+using config::Use;
 using events::Place;
 using isa::Pipe;
 using isa::ScalarKind;
@@ -30,8 +31,9 @@ void* nowhere() {
 
 }  // namespace
 
-void FrontEnd::add_scalar_work(const char* name, const Place& place, uint32_t cycles, uint32_t bytes) {
+void FrontEnd::add_scalar_work(const char* name, Use use, const Place& place, uint32_t cycles, uint32_t bytes) {
   Ticket& ticket = add_ticket(TicketKind::work, name, place, 0);
+  ticket.use = use;
   ticket.occupancy = cycles;
   ticket.amount = bytes;
 }
@@ -39,10 +41,12 @@ void FrontEnd::add_scalar_work(const char* name, const Place& place, uint32_t cy
 void FrontEnd::issue(isa::ScalarWork work, const isa::Origin& origin) {
   const Place place = begin_instruction(origin, Pipe::s);
   switch (work) {
-    case isa::ScalarWork::queue_call: return add_scalar_work("queue_call", place, chip_.scalar.queue_call_cycles, 0);
+    case isa::ScalarWork::queue_call:
+      return add_scalar_work("queue_call", Use::queue_call, place, chip_.scalar.queue_call_cycles, 0);
     case isa::ScalarWork::buffer_setup:
-      return add_scalar_work("buffer_setup", place, chip_.scalar.buffer_setup_cycles, 0);
-    case isa::ScalarWork::tiling_read: return add_scalar_work("tiling_read", place, chip_.scalar.tiling_read_cycles, 0);
+      return add_scalar_work("buffer_setup", Use::buffer_setup, place, chip_.scalar.buffer_setup_cycles, 0);
+    case isa::ScalarWork::tiling_read:
+      return add_scalar_work("tiling_read", Use::tiling_read, place, chip_.scalar.tiling_read_cycles, 0);
   }
 }
 
@@ -58,7 +62,7 @@ void* FrontEnd::issue(const isa::ScalarAccess& instruction, const isa::Origin& o
   }
   polling_.look();
   const bool reads = instruction.kind == ScalarKind::read;
-  add_scalar_work(reads ? "scalar_read" : "scalar_write", place,
+  add_scalar_work(reads ? "scalar_read" : "scalar_write", Use::ub_access, place,
                   reads ? chip_.scalar.ub_read_cycles : chip_.scalar.ub_write_cycles, instruction.bytes);
   return valid ? storage_.ub + access.region.base : nowhere();
 }
@@ -73,7 +77,7 @@ void FrontEnd::flush(const isa::ScalarAccess& instruction, const Place& place) {
     environment_.cache_lines.flush(address, place);
   }
   cache_was_flushed_ = true;
-  add_scalar_work("flush", place, chip_.scalar.gm_hit_cycles, 0);
+  add_scalar_work("flush", Use::gm_access, place, chip_.scalar.gm_hit_cycles, 0);
 }
 
 void* FrontEnd::access_global(const isa::ScalarAccess& instruction, const Place& place) {
@@ -106,7 +110,7 @@ void* FrontEnd::access_global(const isa::ScalarAccess& instruction, const Place&
   add_scalar_work(atomic                            ? "scalar_atomic"
                   : access.kind == AccessKind::read ? "scalar_read"
                                                     : "scalar_write",
-                  place, cycles, instruction.bytes);
+                  Use::gm_access, place, cycles, instruction.bytes);
   return buffer != nullptr ? reinterpret_cast<void*>(instruction.address) : nowhere();
 }
 

@@ -198,7 +198,7 @@ uint16_t FrontEnd::enter_function(const isa::Operation& operation, const isa::Or
 }
 
 void FrontEnd::issue(const isa::RegisterVector& instruction, const isa::Origin& origin) {
-  function_.add(instruction, enter_function(instruction.operation, origin));
+  function_.add(instruction, enter_function(instruction.operation, origin), origin);
   register_taint_.follow(instruction, modes_);
   execute(instruction, modes_, storage_);
 }

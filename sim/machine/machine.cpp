@@ -50,6 +50,7 @@ timing::Service Machine::request(const timing::Transfer& transfer) {
   }
   extension_.transfer = transfer;
   extension_.latency.reset();
+  extension_.straggle = sc_core::SC_ZERO_TIME;
   payload_.set_command(transfer.writes ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
   payload_.set_address(region.base);
   payload_.set_data_ptr(payload_data_->data());
@@ -60,7 +61,8 @@ timing::Service Machine::request(const timing::Transfer& transfer) {
   socket->b_transport(payload_, delay);
   if (payload_.is_response_error())
     throw std::runtime_error("the memory model answered " + payload_.get_response_string());
-  return {clock_.cycles(extension_.latency.value_or(delay)), clock_.cycles(delay)};
+  return {clock_.cycles(extension_.latency.value_or(delay)), clock_.cycles(delay - extension_.straggle),
+          clock_.cycles(extension_.straggle)};
 }
 
 }  // namespace aivsim::machine

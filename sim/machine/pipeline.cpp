@@ -8,11 +8,31 @@ using events::Activity;
 using events::Cycle;
 using isa::Pipe;
 
+namespace {
+
+using config::Use;
+
+Use use_of(const Ticket& ticket) {
+  switch (ticket.kind) {
+    case TicketKind::work: return ticket.use;
+    case TicketKind::copy: return ticket.pipe == Pipe::mte2 ? Use::load : Use::store;
+    case TicketKind::state: return Use::state;
+    case TicketKind::release:
+    case TicketKind::acquire:
+    case TicketKind::free_lock: return Use::flag;
+    case TicketKind::barrier:
+    case TicketKind::drain: return Use::barrier;
+    default: return Use::cross_core;
+  }
+}
+
+}  // namespace
+
 Pipeline::Pipeline(Environment& environment, uint32_t core, MemoryPort& memory)
     : environment_(environment),
       sync_(environment.chip.sync),
-      load_engine_(environment.chip.load, memory),
-      store_engine_(environment.chip.store, memory) {
+      load_engine_(environment.chip, false, core, memory, environment.chip.memory.core_links == 1 ? &link_ : nullptr),
+      store_engine_(environment.chip, true, core, memory, environment.chip.memory.core_links == 1 ? &link_ : nullptr) {
   event_.core = core;
   for (PipeState& pipe : pipes_) pipe.departures.resize(sync_.queue_depth);
 }
@@ -97,7 +117,11 @@ bool Pipeline::run_on_scalar_unit(const Ticket& ticket) {
     if (scalar.free > now_) wake_ = std::min(wake_, scalar.free);
     return scalar.free <= now_;
   }
-  const Cycle start = scalar.free + ticket.dispatch_cycles;
+  Cycle start = scalar.free + ticket.dispatch_cycles;
+  // A vector function may touch any of UB, so the scalar unit keeps out until it has ended.
+  if (ticket.use == Use::ub_access && environment_.chip.generation == isa::Generation::a950) {
+    start = std::max(start, pipes_[index(Pipe::v)].done);
+  }
   if (ticket.kind < TicketKind::drain) {
     if (!settle(scalar, ticket, start)) return false;
   } else {
@@ -158,8 +182,10 @@ bool Pipeline::settle_copy(PipeState& pipe, const Ticket& ticket, Cycle start) {
     wake_ = std::min(wake_, start);
     return false;
   }
-  const CopyEngine::Time time = (ticket.pipe == Pipe::mte2 ? load_engine_ : store_engine_).start(ticket);
-  settle_work(pipe, ticket, start, time.occupancy, time.latency);
+  const CopyEngine::Time time = (ticket.pipe == Pipe::mte2 ? load_engine_ : store_engine_).start(ticket, start);
+  settle_work(pipe, ticket, start, time.occupancy, time.latency + time.straggle);
+  environment_.assumptions.note(Use::copy);
+  event_.latency_cycles = time.latency;
   event_.contention_cycles = time.contention;
   return true;
 }
@@ -184,6 +210,7 @@ void Pipeline::settle_work(PipeState& pipe, const Ticket& ticket, Cycle start, u
   event_.activity = Activity::work;
   event_.start = start;
   event_.end = pipe.done;
+  event_.occupancy_cycles = occupancy;
   event_.latency_cycles = latency;
   event_.contention_cycles = 0;
   event_.producers = std::exchange(pipe.producers, {});
@@ -194,11 +221,13 @@ void Pipeline::settle_hold(PipeState& pipe, Activity activity, Cycle start, Cycl
   event_.activity = activity;
   event_.start = start;
   event_.end = end;
-  event_.latency_cycles = event_.contention_cycles = 0;
+  event_.occupancy_cycles = event_.latency_cycles = event_.contention_cycles = 0;
   event_.producers = {};
 }
 
 void Pipeline::announce(const Ticket& ticket, Cycle dispatched, uint32_t queue_full_cycles) {
+  environment_.assumptions.note(use_of(ticket));
+  if (queue_full_cycles > 0) environment_.assumptions.note(Use::full_queue);
   event_.id = ticket.id;
   event_.name = ticket.name;
   event_.origin = ticket.origin;

@@ -81,6 +81,7 @@ class Pipeline {
   std::array<PipeState, isa::kPipeCount> pipes_;
   std::array<checks::Channel<Token>, checks::kChannels> channels_;
   std::array<isa::Origin, checks::kChannels> last_releases_;
+  Link link_;
   CopyEngine load_engine_, store_engine_;
   const Ticket *next_ = nullptr, *end_ = nullptr;
   events::Executed event_;

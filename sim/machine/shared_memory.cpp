@@ -13,7 +13,8 @@ void SharedMemory::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time
   auto* extension = payload.get_extension<TransferExtension>();
   const timing::Service service = model_.serve(clock_.now(), extension->transfer);
   extension->latency = clock_.duration(service.latency);
-  delay += clock_.duration(service.finish);
+  extension->straggle = clock_.duration(service.straggle);
+  delay += clock_.duration(service.finish) + extension->straggle;
   payload.set_response_status(tlm::TLM_OK_RESPONSE);
 }
 

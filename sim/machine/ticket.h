@@ -30,6 +30,7 @@ struct Ticket {
   TicketKind kind = TicketKind::work;
   isa::Pipe pipe = isa::Pipe::s;
   bool automatic = false;
+  config::Use use = config::Use::vector;  // of work
   isa::SyncKind sync_kind = isa::SyncKind::barrier;
   isa::Pipe sync_pipe = isa::Pipe::all, sync_target = isa::Pipe::all;
   uint16_t channel = 0;

@@ -75,7 +75,7 @@ void VectorFunction::expand_lone_loop() {
   lone_loop_.reset();
 }
 
-void VectorFunction::add(const isa::RegisterVector& instruction, uint16_t cost) {
+void VectorFunction::add(const isa::RegisterVector& instruction, uint16_t cost, const isa::Origin& origin) {
   expand_lone_loop();
   const isa::Operation& operation = instruction.operation;
   const Shape shape = info(operation.opcode).shape;
@@ -86,6 +86,7 @@ void VectorFunction::add(const isa::RegisterVector& instruction, uint16_t cost) 
   const StepNumber last = keeps_old ? number_of(instruction.dst, pair_out) : number_of(instruction.mask_a);
   timing::Step step{{number_of(instruction.a, pair_in), b, number_of(instruction.mask), last}, cost};
   step.opcode = operation.opcode;
+  step.line = origin.line;
 
   const bool lanewise =
       shape <= Shape::select || (operation.opcode >= Opcode::mask_move && operation.opcode <= Opcode::mask_select);
@@ -112,6 +113,7 @@ void VectorFunction::add(const isa::RegisterTransfer& instruction, uint16_t cost
                     cost,
                     stores ? StepKind::store : StepKind::load};
   step.opcode = instruction.opcode;
+  step.line = origin.line;
   if (!footprint.empty()) step.banks = bank_use(banks_, footprint.front().region, step.kind);
   const uint64_t producer = steps_before_ + program_.size() + 1;
   LaneFlow flow;

@@ -18,7 +18,7 @@ class VectorFunction {
   bool full() const { return program_.size() >= kMostSteps; }
 
   // `cost` is the instruction's row of the cost table.
-  void add(const isa::RegisterVector& instruction, uint16_t cost);
+  void add(const isa::RegisterVector& instruction, uint16_t cost, const isa::Origin& origin);
   void add(const isa::RegisterTransfer& instruction, uint16_t cost, const semantics::Footprint& footprint,
            const isa::Origin& origin);
   void add(const isa::MemoryBarrier& instruction);

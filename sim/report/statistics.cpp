@@ -87,6 +87,7 @@ void Statistics::launch_ended(const events::LaunchEnded& event) {
   launch.cycles = event.end - launch.start;
   launch.task_us = chip_.microseconds(launch.cycles) + event.overhead_us;
   launch.traffic = event.traffic;
+  launch.assumed = event.assumed;
   for (const Core& core : cores_) {
     CoreFigures& figures = launch.cores.emplace_back(core.figures);
     figures.start -= launch.start;

@@ -7,6 +7,7 @@
 
 #include "sim/machine/machine.h"
 #include "sim/machine/shared_memory.h"
+#include "sim/timing/launcher.h"
 
 // SystemC's library refers to this for its own main(), which aivsim does not use. A platform's own replaces it.
 extern "C" [[gnu::weak]] int sc_main(int /*argc*/, char** /*argv*/) { return 1; }
@@ -58,7 +59,9 @@ struct Device::Parts {
     for (events::Listener* listener : environment.listeners) listener->launch_begun(event);
   }
 
-  void end(const events::LaunchEnded& event) {
+  void end(events::LaunchEnded event, config::Use use) {
+    environment.assumptions.note(use);
+    event.assumed = environment.assumptions.take();
     launching = false;
     next_start = event.end + cycles(event.overhead_us) + 1;
     for (events::Listener* listener : environment.listeners) listener->launch_ended(event);
@@ -70,6 +73,7 @@ struct Device::Parts {
   Simulation simulation;
   machine::Machine cores{"cores", environment};
   machine::SharedMemory memory{"memory", chip};
+  timing::Launcher launcher{chip.launch};
   Cycle next_start = 0;
   bool launching = false;
   std::vector<Cycle> cpus_free;  // empty outside an AI CPU launch
@@ -123,9 +127,10 @@ bool Device::launch(const isa::Launch& launch, isa::Callback<> body) {
   const bool completed = parts_->cores.end_launch();
   const auto [l2_hit, hbm_read, hbm_write] = parts_->memory.take_traffic();
   parts_->end({parts_->environment.launch.end,
-               chip.launch.base_us + chip.launch.per_core_us * cores,
+               parts_->launcher.overhead_us(launch.kernel, cores),
                completed,
-               {l2_hit, hbm_read, hbm_write}});
+               {l2_hit, hbm_read, hbm_write}},
+              config::Use::launch);
   return completed;
 }
 
@@ -150,7 +155,7 @@ bool Device::launch_on_cpus(const char* kernel, isa::Callback<> body, isa::Site 
   }
   const bool completed = !fault && failure.empty();
   const Cycle end = std::ranges::max(std::exchange(parts_->cpus_free, {}));
-  parts_->end({end, cpus.launch_us, completed, {}});
+  parts_->end({end, cpus.launch_us, completed, {}}, config::Use::cpus);
   return completed;
 }
 

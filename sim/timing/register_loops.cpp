@@ -35,6 +35,8 @@ class LoopWriter {
   LoopWriter(const config::Chip& chip, ElementType lanes, RegisterProgram& program)
       : costs_(chip.vector.costs), banks_(chip.ub), lanes_(lanes), program_(program) {}
 
+  void begin_trip() { line_ = 1; }
+
   StepNumber compute(const isa::Operation& operation, std::array<StepNumber, 4> sources, uint8_t results) {
     return append({sources, index_of(operation), StepKind::compute, results, {}, operation.opcode});
   }
@@ -58,7 +60,8 @@ class LoopWriter {
   uint16_t index_of(const isa::Operation& operation) const {
     return static_cast<uint16_t>(costs_.find(operation) - costs_.costs().data());
   }
-  StepNumber append(const Step& step) {
+  StepNumber append(Step step) {
+    step.line = line_++;
     program_.push_back(step);
     return static_cast<StepNumber>(program_.size());
   }
@@ -67,6 +70,7 @@ class LoopWriter {
   Banks banks_;
   ElementType lanes_;
   RegisterProgram& program_;
+  uint32_t line_ = 0;
 };
 
 class VectorLoop {
@@ -90,6 +94,7 @@ class VectorLoop {
     const uint32_t repeats = by_repeats ? instruction_.repeats : lanes_.repeats;
     // 64-bit lanes go 64 at a time, in pairs of registers.
     for (repeat_ = 0; repeat_ < repeats; repeat_ += pairs_ ? 2 : 1) {
+      writer_.begin_trip();
       if (counts) mask_ = writer_.mask(Opcode::mask_count);
       info(operation_.opcode).shape == Shape::rearrange ? rearrange() : calculate();
     }
@@ -189,6 +194,7 @@ void append_loop(const config::Chip& chip, const isa::BlockTranspose& instructio
   LoopWriter writer(chip, lanes, program);
   const StepNumber mask = writer.mask(Opcode::mask_pattern);
   for (uint32_t repeat = 0; repeat < instruction.repeats; ++repeat) {
+    writer.begin_trip();
     StepNumber low = writer.load(Opcode::load_gather_blocks, {instruction.src[0], 1});
     const StepNumber high = writer.load(Opcode::load_gather_blocks, {instruction.src[isa::kBlocksPerRepeat], 1});
     for (uint32_t blocks = 1; blocks < isa::BlockTranspose::kBlocks; blocks *= 2) {

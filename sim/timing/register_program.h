@@ -31,7 +31,11 @@ struct Step {
   BankUse banks{};
   isa::Opcode opcode{};  // only to name it
   uint8_t unused = 0;
+  uint32_t line = 0;  // of the source, by which loops are recognised
 };
+
+// Of a load or store: the source that is its alignment register.
+inline constexpr size_t kCarrySource = 1;
 
 inline constexpr uint16_t kBarrierAfterLoads = 1, kBarrierAfterStores = 2, kBarrierHoldsLoads = 4,
                           kBarrierHoldsStores = 8;

@@ -39,7 +39,8 @@ class Step {
 };
 
 VectorTime total(const config::Chip& chip, const config::OperationCost& cost, uint32_t repeats, uint32_t cycles) {
-  return {std::max(cycles, chip.vector.minimum_cycles), cost.latency, cycles - repeats * cost.interval};
+  return {std::max(cycles, chip.vector.minimum_cycles), cost.latency, cycles - repeats * cost.interval, 1,
+          cost.assumed_row};
 }
 
 }  // namespace
@@ -73,7 +74,7 @@ VectorTime time_repeats(const config::Chip& chip, const config::OperationCost& c
     for (uint64_t byte = 0; writes_lanes && repeat > 0 && byte < dst.bytes(lanes.per_repeat); byte += kBlockBytes) {
       step.write(dst.offset(repeat - 1, byte));
     }
-    cycles += std::max(cost.interval, step.cycles());
+    cycles += std::max(cost.interval, cost.passes * step.cycles());
   }
   return total(chip, cost, lanes.repeats, cycles);
 }

@@ -39,11 +39,11 @@ VectorTime VectorTimer::time(const isa::MemoryVector& instruction, const semanti
   uint64_t hash = 0;
   for (const uint64_t word : key) hash = (hash ^ word) * 0x9e3779b97f4a7c15 + (hash >> 29);
   Remembered& remembered = instructions_[(hash >> 40) % 4096];
-  if (remembered.key == key) return remembered.time;
+  if (remembered.key == key) return noted(remembered.time);
 
   remembered.key = key;
   if (chip_.generation == isa::Generation::a2) {
-    return remembered.time = time_repeats(chip_, *chip_.vector.costs.find(operation), instruction, lanes);
+    return remembered.time = noted(time_repeats(chip_, *chip_.vector.costs.find(operation), instruction, lanes));
   }
   loop_.clear();
   append_loop(chip_, instruction, lanes, loop_);
@@ -52,7 +52,8 @@ VectorTime VectorTimer::time(const isa::MemoryVector& instruction, const semanti
 
 VectorTime VectorTimer::time(const isa::BlockTranspose& instruction) {
   if (chip_.generation == isa::Generation::a2) {
-    return time_repeats(chip_, *chip_.vector.costs.find({isa::Opcode::transpose, instruction.type}), instruction);
+    return noted(
+        time_repeats(chip_, *chip_.vector.costs.find({isa::Opcode::transpose, instruction.type}), instruction));
   }
   loop_.clear();
   append_loop(chip_, instruction, loop_);
@@ -62,7 +63,7 @@ VectorTime VectorTimer::time(const isa::BlockTranspose& instruction) {
 VectorTime VectorTimer::time(const RegisterProgram& program) {
   static_assert(std::has_unique_object_representations_v<Step>);
   const std::string_view bytes(reinterpret_cast<const char*>(program.data()), program.size() * sizeof(Step));
-  if (last_program_ != nullptr && last_program_->first == bytes) return last_program_->second;
+  if (last_program_ != nullptr && last_program_->first == bytes) return noted(last_program_->second);
   auto found = programs_.find(bytes);
   if (found == programs_.end()) {
     program_bytes_ += bytes.size();
@@ -73,7 +74,7 @@ VectorTime VectorTimer::time(const RegisterProgram& program) {
     found = programs_.emplace(bytes, schedule(chip_, program)).first;
   }
   last_program_ = &*found;
-  return found->second;
+  return noted(found->second);
 }
 
 }  // namespace aivsim::timing

@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "isa/semantics/lanes.h"
+#include "sim/timing/assumptions.h"
 #include "sim/timing/register_program.h"
 #include "sim/timing/vector_time.h"
 
@@ -15,7 +16,7 @@ namespace aivsim::timing {
 
 class VectorTimer {
  public:
-  explicit VectorTimer(const config::Chip& chip) : chip_(chip) {}
+  VectorTimer(const config::Chip& chip, Assumptions& assumptions) : chip_(chip), assumptions_(assumptions) {}
 
   // Whether the chip has it as a memory vector instruction. Only those may be timed.
   bool supports(const isa::Operation& operation) const;
@@ -36,7 +37,13 @@ class VectorTimer {
     size_t operator()(std::string_view text) const { return std::hash<std::string_view>{}(text); }
   };
 
+  VectorTime noted(const VectorTime& time) {
+    assumptions_.note_rows(time.assumed_rows);
+    return time;
+  }
+
   const config::Chip& chip_;
+  Assumptions& assumptions_;
   std::vector<Remembered> instructions_ = std::vector<Remembered>(4096);
   std::unordered_map<std::string, VectorTime, BytesHash, std::equal_to<>> programs_;
   const decltype(programs_)::value_type* last_program_ = nullptr;

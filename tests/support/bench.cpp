@@ -54,7 +54,8 @@ void Bench::launch_begun(const events::LaunchBegun& event) {
 }
 
 void Bench::executed(const events::Executed& event) {
-  if (recording_) executed_.push_back(event);
+  const bool resets_vector_unit = event.pipe == isa::Pipe::v && event.instructions == 0;
+  if (recording_ && !resets_vector_unit) executed_.push_back(event);
 }
 
 }  // namespace aivsim::test
