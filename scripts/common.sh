@@ -24,6 +24,11 @@ install_packages() {
         apt-get -qq install --no-install-recommends "${missing[@]}" </dev/null >&2 || exit 2
 }
 
+# Only to test and photograph report.html.
+install_browser() {
+    install_packages chromium chromium-driver fonts-dejavu-core fonts-inter python3-selenium
+}
+
 # Usage: configure [-DNAME=VALUE...]
 configure() {
     install_packages g++ cmake ninja-build make pkg-config catch2 libboost-context-dev libboost-program-options-dev \

@@ -20,7 +20,7 @@ constexpr std::string_view kTemplate =
     ;
 constexpr std::string_view kDataPlace = "<!-- data -->";
 
-constexpr uint32_t kContextLines = 10;
+constexpr uint32_t kContextLines = 6;
 constexpr size_t kMostSourceLines = 10'000, kSourceColumns = 240, kMostPathSteps = 4096;
 
 // Rows of numbers as one text, which is many times quicker to make than JSON's arrays.

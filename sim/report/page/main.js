@@ -12,7 +12,7 @@ function showLaunch(index) {
   const launch = report.launches[index], sketch = run.sketches[index];
   const parts = !launch ? [source()] : [
     launchChooser(index), figures(launch), advice(launch), timeline(launch, sketch),
-    html('div', {class: 'pair'}, stalls(launch), roofline(launch)), source(launch, sketch), bufferMap(launch, sketch),
+    html('div', {class: 'pair'}, stalls(launch), roofline(launch)), bufferMap(launch, sketch), source(launch, sketch),
     launch.assumed.length > 0 && note(`The time rests on these unmeasured chip numbers: ${launch.assumed.join(', ')}.`),
   ];
   document.getElementById('launch').replaceChildren(...parts.filter(Boolean));
