@@ -66,12 +66,6 @@ std::string stamp(const fs::path& path) {
 }
 
 struct Entry {
-  // The stamp spares reading a large file; the hash recognises a copy of the folder.
-  bool describes(const fs::path& path) const {
-    return fs::is_regular_file(fs::symlink_status(path)) &&
-           (report::stamp(path) == stamp || Digest().add_file(path).hex() == hash);
-  }
-
   std::string hash, stamp, name;
 };
 
@@ -91,39 +85,56 @@ class Manifest {
     }
   }
 
-  bool owns(const std::string& name, const char* suffix = "") const {
-    return std::ranges::any_of(
-        entries_, [&](const Entry& entry) { return entry.name == name && entry.describes(folder_ / (name + suffix)); });
-  }
-
   void check_free(const std::string& name, const char* suffix = "") const {
-    if (is_taken(folder_ / (name + suffix)) && !owns(name, suffix)) refuse(folder_ / (name + suffix));
+    if (is_taken(folder_ / (name + suffix)) && find(name, suffix) == nullptr) refuse(folder_ / (name + suffix));
   }
 
   // The report, which is written last, goes first.
   void retire() const {
-    for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
-      if (!entry->describes(folder_ / entry->name)) continue;
-      check_free(entry->name, kRetiredSuffix);
-      move(folder_ / entry->name, folder_ / (entry->name + kRetiredSuffix));
+    for (const std::string& name : names()) {
+      if (find(name) == nullptr) continue;
+      check_free(name, kRetiredSuffix);
+      move(folder_ / name, folder_ / (name + kRetiredSuffix));
     }
   }
 
   void delete_retired() const {
-    for (const Entry& entry : entries_) {
-      const fs::path retired = folder_ / (entry.name + kRetiredSuffix);
-      if (entry.describes(retired)) fs::remove(retired);
-    }
+    for (const Entry& entry : retired()) fs::remove(folder_ / (entry.name + kRetiredSuffix));
   }
 
   // Those whose files are still there, retired.
   std::vector<Entry> retired() const {
-    std::vector<Entry> kept = entries_;
-    std::erase_if(kept, [&](const Entry& entry) { return !entry.describes(folder_ / (entry.name + kRetiredSuffix)); });
+    std::vector<Entry> kept;
+    for (const std::string& name : names()) {
+      if (const Entry* entry = find(name, kRetiredSuffix)) kept.insert(kept.begin(), *entry);
+    }
     return kept;
   }
 
  private:
+  // Newest first.
+  std::vector<std::string> names() const {
+    std::vector<std::string> all;
+    for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
+      if (std::ranges::count(all, entry->name) == 0) all.push_back(entry->name);
+    }
+    return all;
+  }
+
+  // The entry that describes the file. The stamp spares reading a large one; the hash recognises a copy of the folder.
+  const Entry* find(const std::string& name, const char* suffix = "") const {
+    const fs::path path = folder_ / (name + suffix);
+    if (std::ranges::count(entries_, name, &Entry::name) == 0 || !fs::is_regular_file(fs::symlink_status(path)))
+      return nullptr;
+    const auto find_by = [&](std::string Entry::* field, const std::string& value) {
+      const auto found = std::find_if(entries_.rbegin(), entries_.rend(),
+                                      [&](const Entry& entry) { return entry.name == name && entry.*field == value; });
+      return found != entries_.rend() ? &*found : nullptr;
+    };
+    const Entry* const stamped = find_by(&Entry::stamp, stamp(path));
+    return stamped != nullptr ? stamped : find_by(&Entry::hash, Digest().add_file(path).hex());
+  }
+
   fs::path folder_;
   std::vector<Entry> entries_;
 };

@@ -41,6 +41,12 @@ TEST_CASE_METHOD(Scene, "a run replaces all of the last run's files and nobody e
   CHECK(files() == Files{{"report.json", "2"}, {"notes.txt", "mine"}});
 }
 
+TEST_CASE_METHOD(Scene, "the manifest does not grow when a run is repeated") {
+  for (int runs = 0; runs < 5; ++runs) run({{"report.json", "1"}});
+  // Its title, the file, and the file that was replaced.
+  CHECK(std::ranges::count(runtime::read_text(out / ".aivsim-files"), '\n') == 3);
+}
+
 TEST_CASE_METHOD(Scene, "while a run is unfinished, earlier results are whole but do not look current") {
   run({{"report.json", "1"}, {"y.npy", "1"}});
   for (int failures = 0; failures < 2; ++failures) {
