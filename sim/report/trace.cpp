@@ -235,7 +235,9 @@ void Trace::write_steps(const events::Executed& function, Core& owner) {
   const auto steps = steps_.extract(function.id);
   if (!steps) return;
   // The engine runs them out of order, and a lane is filled from left to right.
-  std::ranges::stable_sort(steps.mapped(), {}, &events::RegisterStep::start);
+  std::ranges::sort(steps.mapped(), {}, [](const events::RegisterStep& step) {
+    return std::tuple(step.start, step.end, step.origin.line, std::string_view(step.name));
+  });
   for (const events::RegisterStep& step : steps.mapped()) {
     const Cycle start = function.start + step.start, end = std::min(function.start + step.end, function.end);
     if (start > end || !shows(start, end)) continue;

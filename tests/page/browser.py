@@ -1,4 +1,5 @@
 """Headless Chromium for the page's tests and its screenshot."""
+# mypy: allow-untyped-calls
 
 import os
 import shutil

@@ -1,5 +1,6 @@
 #!/usr/bin/python3
 """report.html in headless Chromium. Usage: page_test.py AIVSIM [UNITTEST OPTIONS]"""
+# mypy: allow-untyped-calls
 
 import csv
 import functools
@@ -18,7 +19,8 @@ from typing import Any
 
 from selenium.webdriver import ActionChains
 from selenium.webdriver.common.by import By
-from selenium.webdriver.support.ui import Select, WebDriverWait
+from selenium.webdriver.support.select import Select
+from selenium.webdriver.support.wait import WebDriverWait
 
 import browser
 
@@ -27,6 +29,11 @@ AIVSIM = Path(sys.argv.pop(1)).resolve()
 SMALL = {"chip": "910B1", "kernel": "sign", "dtype": "float32", "shape": [65536], "blocks": 2, "tile_bytes": 16384}
 HUGE = {"chip": "950PR", "kernel": "sign", "dtype": "float32", "shape": [1 << 23], "tile_bytes": 512}
 PATIENCE_S = 60
+
+
+class QuietHandler(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
 
 
 class PageTest(unittest.TestCase):
@@ -110,7 +117,7 @@ class PageTest(unittest.TestCase):
 
     def test_a_failing_run_shows_its_finding_and_values_with_markup_as_text(self) -> None:
         source = shutil.copy(HERE / "racy.asc", self.folder / "<img src=x>.asc")
-        tensor = {"dtype": "float32", "shape": [64]}
+        tensor: dict[str, Any] = {"dtype": "float32", "shape": [64]}
         arguments = [{**tensor, "name": "x", "kind": "input", "values": [1] * 64},
                      {**tensor, "name": "y", "kind": "output", "expect": {"values": [1] * 63 + [2]}}]
         self.open_job({"chip": "910B1", "kernel": {"source": str(source), "entry": "racy"}, "args": arguments},
@@ -143,7 +150,7 @@ class PageTest(unittest.TestCase):
 
     def hand_over(self, pick: bool) -> None:
         """Checks that a stand-in for Perfetto, on this host, gets the bytes of the trace."""
-        handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=str(HERE))
+        handler = functools.partial(QuietHandler, directory=str(HERE))
         server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler)
         threading.Thread(target=server.serve_forever, daemon=True).start()
         self.addCleanup(server.server_close)

@@ -1,5 +1,6 @@
 #!/usr/bin/python3
 """Photographs a report down to its stalls and roofline. Usage: screenshot.py REPORT.html PICTURE.png"""
+# mypy: allow-untyped-calls
 
 import sys
 from pathlib import Path

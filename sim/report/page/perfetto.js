@@ -1,5 +1,5 @@
 
-// Hands the trace to Perfetto's page, which answers PING with PONG once it is ready, and reads the trace in the browser.
+// Hands the trace to Perfetto's page, which answers PING with PONG once it is ready.
 
 const PING_MILLISECONDS = 100, MOST_PINGS = 300;
 
@@ -28,7 +28,8 @@ function offerPerfetto() {
     const answer = async event => {
       if (event.source !== viewer || event.origin !== origin || event.data !== 'PONG') return;
       stop();
-      viewer.postMessage({perfetto: {buffer: await readTrace(), title: document.title, fileName: run.trace.file}}, origin);
+      viewer.postMessage(
+          {perfetto: {buffer: await readTrace(), title: document.title, fileName: run.trace.file}}, origin);
     };
     addEventListener('message', answer);
   };

@@ -25,6 +25,11 @@ function laneOf(sketch, core, pipe) {
     free[span.level] = span.end;
   }
   const stretches = spansOf(stretchText, 4, (busy, count) => ({pipe, busy, count}));
+  // Where a run was cut into stretches means nothing, so the usual gap between two instructions must not show there.
+  stretches.forEach((stretch, index) => {
+    const next = stretches[index + 1]?.start;
+    if (next - stretch.end < (stretch.end - stretch.start) / 4) stretch.end = next;
+  });
   return {spans: work.concat(stretches), levels: Math.max(free.length, 1), merged: stretches.length > 0};
 }
 
@@ -36,9 +41,11 @@ function pathOf(launch, sketch) {
 }
 
 function describeSpan({start, end, busy, pipe, name, detail, count, bytes, place}) {
-  return [count ? `${counted(count, 'instruction')} on ${pipe}` : `${name} on ${pipe}`,
-          `cycles ${grouped(start)} to ${grouped(end)}: ${count ? `busy for ${grouped(busy)}` : grouped(busy)}`,
-          [detail !== name && detail, bytes && size(bytes)].filter(Boolean).join(', '), place && shortPlace(place)];
+  return [
+    count ? `${counted(count, 'instruction')} on ${pipe}` : `${name} on ${pipe}`,
+    `cycles ${grouped(start)} to ${grouped(end)}: ${count ? `busy for ${grouped(busy)}` : grouped(busy)}`,
+    [detail !== name && detail, bytes && size(bytes)].filter(Boolean).join(', '), place && shortPlace(place)
+  ];
 }
 
 class Timeline {
@@ -46,17 +53,24 @@ class Timeline {
     this.cycles = Math.max(launch.cycles, 1);
     this.unit = launch.processor === 'ai_cpu' ? 'CPU' : 'Core';
     this.pipes = launch.processor === 'ai_cpu' ? ['S'] : PIPES;
-    this.cores = Array.from({length: sketch.lanes.length / PIPE_NAMES.length},
-                            (_, core) => Object.fromEntries(this.pipes.map(pipe => [pipe, laneOf(sketch, core, pipe)])));
+    this.cores = Array.from(
+        {length: sketch.lanes.length / PIPE_NAMES.length},
+        (_, core) => Object.fromEntries(this.pipes.map(pipe => [pipe, laneOf(sketch, core, pipe)])));
     this.path = pathOf(launch, sketch);
     this.pathCore = launch.followed_core;
     this.core = launch.followed_core ?? 0;
     [this.from, this.span] = [0, this.cycles];
-    this.select = chooser('Core', this.cores.map((_, core) => `${this.unit} ${core}`), this.core, core => this.choose(core));
+    this.select =
+        chooser('Core', this.cores.map((_, core) => `${this.unit} ${core}`), this.core, core => this.choose(core));
     this.canvas = html('canvas', {
-      tabindex: 0, role: 'img', 'aria-label': 'What each pipe does over time',
-      wheel: event => this.wheel(event), keydown: event => this.key(event), pointermove: event => this.move(event),
-      pointerdown: event => this.press(event), pointerup: event => this.release(event),
+      tabindex: 0,
+      role: 'img',
+      'aria-label': 'What each pipe does over time',
+      wheel: event => this.wheel(event),
+      keydown: event => this.key(event),
+      pointermove: event => this.move(event),
+      pointerdown: event => this.press(event),
+      pointerup: event => this.release(event),
       pointerleave: event => showTip(event),
     });
     new ResizeObserver(() => requestAnimationFrame(() => this.draw())).observe(this.canvas);
@@ -84,9 +98,12 @@ class Timeline {
 
   // A plain turn of the wheel still scrolls the page.
   wheel(event) {
-    if (event.ctrlKey || event.metaKey) this.zoom(Math.exp(-clamp(event.deltaY, -40, 40) / 100), this.cycleAt(event.offsetX));
-    else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) this.pan(event.deltaX);
-    else return;
+    if (event.ctrlKey || event.metaKey)
+      this.zoom(Math.exp(-clamp(event.deltaY, -40, 40) / 100), this.cycleAt(event.offsetX));
+    else if (Math.abs(event.deltaX) > Math.abs(event.deltaY))
+      this.pan(event.deltaX);
+    else
+      return;
     event.preventDefault();
   }
   key({key}) {
@@ -115,15 +132,18 @@ class Timeline {
     this.drag = null;
     if (!isClick) return;
     const {row, span} = this.hit(event);
-    if (row?.core !== undefined) this.choose(row.core);
-    else if (span?.place?.line) location.hash = lineId(span.place);
+    if (row?.core !== undefined)
+      this.choose(row.core);
+    else if (span?.place?.line)
+      location.hash = lineId(span.place);
   }
   hit({offsetX: x, offsetY: y}) {
     const row = this.rows().find(each => each.top <= y && y < each.top + each.height);
-    if (!row?.spans || x < GUTTER) return {row};
+    if (!row || x < GUTTER) return {row};
     const level = Math.floor((y - row.top) / row.height * row.levels);
     const [early, late] = [this.cycleAt(x - 1), this.cycleAt(x + 1)];
-    const isThere = span => span.start <= late && early <= span.end && (row.levels === 1 || span.count || span.level === level);
+    const isThere = span =>
+        span.start <= late && early <= span.end && (row.levels === 1 || span.count || span.level === level);
     return {row, span: row.spans.find(isThere)};
   }
 
@@ -134,18 +154,21 @@ class Timeline {
       all.push({top, levels: 1, ...row});
       top += row.height + gap;
     };
-    if (this.path.length > 0 && this.core === this.pathCore) add({label: 'Critical path', spans: this.path, height: LANE_HEIGHT}, 12);
+    if (this.path.length > 0 && this.core === this.pathCore)
+      add({label: 'Critical path', spans: this.path, height: LANE_HEIGHT}, 12);
     for (const [pipe, {spans, levels}] of Object.entries(this.cores[this.core] ?? {})) {
       add({label: pipe, role: PIPE_ROLES[pipe], spans, levels, height: levels * (levels > 2 ? 15 : LANE_HEIGHT)}, 4);
     }
     if (this.cores.length < 2) return all;
-    top += 12;
-    const pipes = this.pipes.slice(0, 3), stripe = clamp(Math.floor(64 / this.cores.length), 1, 5);
-    const labelEvery = 2 ** Math.ceil(Math.log2(Math.max(14 / (stripe * 3 + 1), 1)));
-    this.cores.forEach((lanes, core) => pipes.forEach((pipe, index) => {
-      const label = index === 0 && core % labelEvery === 0 && `${this.unit} ${core}`;
-      add({label, core, spans: lanes[pipe].spans, height: stripe * 3 / pipes.length}, index + 1 === pipes.length ? Math.ceil(stripe / 2) : 0);
-    }));
+    top += 8;
+    add({label: `All ${this.cores.length} ${this.unit === 'CPU' ? 'CPUs' : 'cores'}`, height: LANE_HEIGHT, spans: []},
+        0);
+    const height = clamp(Math.round(80 / this.cores.length), 1, 6), gap = height > 3 ? 1 : 0;
+    for (const pipe of this.pipes.slice(0, 3)) {
+      this.cores.forEach(
+          (lanes, core) => add({label: core === 0 && pipe, core, spans: lanes[pipe].spans, height}, gap));
+      top += 5;
+    }
     return all;
   }
 
@@ -156,8 +179,8 @@ class Timeline {
     Object.assign(this.canvas, {width: width * devicePixelRatio, height: height * devicePixelRatio});
     this.canvas.style.height = `${height}px`;
     const style = getComputedStyle(this.canvas), pen = this.canvas.getContext('2d');
-    const colours = Object.fromEntries([...PIPES, 'line', 'faint', 'text', 'well', 'card', 'accent']
-                                           .map(name => [name, style.getPropertyValue(`--${name}`)]));
+    const colours = Object.fromEntries([...PIPES, 'line', 'faint', 'text', 'well', 'card', 'accent'].map(
+        name => [name, style.getPropertyValue(`--${name}`)]));
     pen.scale(devicePixelRatio, devicePixelRatio);
     Object.assign(pen, {font: `11px ${style.fontFamily}`, textBaseline: 'middle'});
     this.drawAxis(pen, colours, height);
@@ -183,7 +206,7 @@ class Timeline {
   drawLabel(pen, colours, {label, role, core, top, height}) {
     if (core === this.core) {
       pen.fillStyle = colours.accent;
-      pen.fillRect(GUTTER - 9, top, 4, height);
+      pen.fillRect(GUTTER - 10, top - (height < 3 ? 1 : 0), 6, Math.max(height, 3));
     }
     if (!label) return;
     const middle = top + (core === undefined ? height / 2 : 6);
@@ -215,12 +238,15 @@ class Timeline {
         pixel.busy += span.busy;
       } else if (span.count || !isDetailed) {
         const x = Math.round(left);
-        paint(span.pipe, span.busy / (span.end - span.start), x, top, Math.max(Math.round(right) - x, 1), height - (isDetailed ? 1 : 0));
+        paint(
+            span.pipe, span.busy / (span.end - span.start), x, top, Math.max(Math.round(right) - x, 1),
+            height - (isDetailed ? 1 : 0));
       } else {
         const thickness = height / levels, y = top + span.level * thickness;
         paint(span.pipe, 1, left, y, right - left - (right - left > 3 ? 1 : 0), thickness - 1);
         pen.fillStyle = colours.card;
-        if (right - left > 24 && pen.measureText(span.name).width + 10 < right - left) pen.fillText(span.name, left + 5, y + thickness / 2);
+        if (right - left > 24 && pen.measureText(span.name).width + 10 < right - left)
+          pen.fillText(span.name, left + 5, y + thickness / 2);
       }
     }
     flush();
@@ -234,14 +260,20 @@ function timeline(launch, sketch) {
   const merged = view.cores.some(lanes => Object.values(lanes).some(lane => lane.merged));
   const pathEnd = view.path.at(-1)?.end ?? launch.cycles;
   const remarks = [
-    merged && 'Each pipe’s first instructions are drawn one by one, and later ones in stretches shaded by how busy they are.',
-    pathEnd < launch.critical_path?.cycles || launch.critical_path?.complete === false
-        ? `The critical path is drawn up to cycle ${grouped(pathEnd)}.` : '',
+    merged &&
+        'Each pipe’s first instructions are drawn one by one, and later ones in stretches shaded by how busy they are.',
+    pathEnd < launch.critical_path?.cycles || launch.critical_path?.complete === false ?
+        `The critical path is drawn up to cycle ${grouped(pathEnd)}.` :
+        '',
     report.trace && run.trace.selection && `The trace file has only ${run.trace.selection}.`,
-    report.trace?.cut_at_cycle !== undefined && `The trace file reached its size limit near cycle ${grouped(report.trace.cut_at_cycle)}.`,
+    report.trace?.cut_at_cycle !== undefined &&
+        `The trace file reached its size limit near cycle ${grouped(report.trace.cut_at_cycle)}.`,
   ].filter(Boolean);
-  return section('Timeline', 'Ctrl and the wheel zoom, dragging pans, and a click goes to the source',
-                 [view.cores.length > 1 && view.select, button('−', 'Zoom out', () => view.zoom(1 / 2)),
-                  button('+', 'Zoom in', () => view.zoom(2)), button('Fit', 'Fit', () => view.show(0, view.cycles))],
-                 view.canvas, remarks.length > 0 && note(remarks.join(' ')));
+  return section(
+      'Timeline', 'Ctrl and the wheel zoom, dragging pans, and a click goes to the source',
+      [
+        view.cores.length > 1 && view.select, button('−', 'Zoom out', () => view.zoom(1 / 2)),
+        button('+', 'Zoom in', () => view.zoom(2)), button('Fit', 'Fit', () => view.show(0, view.cycles))
+      ],
+      view.canvas, remarks.length > 0 && note(remarks.join(' ')));
 }
