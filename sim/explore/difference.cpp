@@ -5,6 +5,7 @@
 #include <set>
 
 #include "sim/explore/pairing.h"
+#include "sim/explore/sorting.h"
 
 namespace aivsim::explore {
 namespace {
@@ -35,7 +36,7 @@ Changes changes_of(const Figures& a, const Figures& b) {
 }
 
 Changes largest_first(Changes changes) {
-  std::ranges::stable_sort(changes, std::greater(), size_of);
+  sort_stably(changes, std::greater(), size_of);
   return changes;
 }
 
@@ -92,8 +93,8 @@ class Comparer {
     static const SavedLaunch nothing;
     const SavedLaunch &a = in_a != nullptr ? *in_a : nothing, &b = in_b != nullptr ? *in_b : nothing;
     LaunchChange change{in_a, in_b, changes_of(a.figures, b.figures), largest_first(changes_of(a.busy, b.busy))};
-    std::ranges::stable_partition(change.figures,
-                                  [](auto& figure) { return figure.name == "cycles" || figure.name == "task_us"; });
+    sort_stably(change.figures, std::greater(),
+                [](auto& figure) { return figure.name == "cycles" || figure.name == "task_us"; });
     change.explained = a.explained && b.explained;
     if (!change.explained) return change;
     for (const auto& [pipe, causes] : b.causes) {
@@ -134,9 +135,8 @@ class Comparer {
     for (const auto& [line, figures] : b.lines) {
       if (!kept.contains(line)) add(std::nullopt, line);
     }
-    std::ranges::stable_sort(changes, std::greater(), [](const LineChange& change) {
-      return std::pair(size_of(change.critical), size_of(change.cycles));
-    });
+    sort_stably(changes, std::greater(),
+                [](const LineChange& change) { return std::pair(size_of(change.critical), size_of(change.cycles)); });
     return changes;
   }
 

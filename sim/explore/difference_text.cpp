@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "sim/explore/difference.h"
+#include "sim/explore/sorting.h"
 #include "sim/explore/text.h"
 
 namespace aivsim::explore {
@@ -126,7 +127,7 @@ std::string difference_text(const Difference& difference, bool all) {
   std::vector<const LaunchChange*> launches;
   launches.reserve(difference.launches.size());
   for (const LaunchChange& change : difference.launches) launches.push_back(&change);
-  std::ranges::stable_sort(launches, std::greater(), cycles_moved);
+  sort_stably(launches, std::greater(), cycles_moved);
   text += first_of(launches, all ? SIZE_MAX : kLaunchesShown, "launches",
                    [&](const LaunchChange* change) { return launch_text(difference, *change, all); });
   return terminal_text(text);

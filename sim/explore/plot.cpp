@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/erase.hpp>
 #include <cmath>
 #include <set>
 
+#include "sim/explore/sorting.h"
 #include "sim/explore/text.h"
 
 namespace aivsim::explore {
@@ -23,9 +25,15 @@ std::string shortened(const std::string& text, size_t most) {
   return xml_text(text.size() <= most ? text : text.substr(0, most - 3) + "...");
 }
 
+// The name of a field or a macro is enough.
+std::string without_long_prefixes(std::string label) {
+  for (const char* prefix : {"args.tiling.fields.", "kernel.defines."}) boost::erase_all(label, prefix);
+  return label;
+}
+
 std::string text_at(double x, double y, const char* anchor, const std::string& text, const char* more = "") {
   return fmt::format("<text x='{:.1f}' y='{:.1f}' text-anchor='{}'{}>{}</text>\n", x, y, anchor, more,
-                     shortened(text, kMaxLabelBytes));
+                     shortened(without_long_prefixes(text), kMaxLabelBytes));
 }
 
 std::string rule(double from_x, double to_x, double y, const char* colour, int width) {
@@ -94,7 +102,7 @@ class Plot {
     for (auto& [others, line] : by_other_steps) {
       if (line.fewest != UINT64_MAX) lines_.push_back(std::move(line));
     }
-    std::ranges::stable_sort(lines_, {}, &Line::fewest);
+    sort_stably(lines_, std::less(), &Line::fewest);
   }
 
   std::string svg() const {
