@@ -234,7 +234,7 @@ void check_independent_of_scratch(Call<T> call, const Samples<T>& samples) {
     LibraryBench bench(chip);
     const std::vector<double> roomy = as_doubles(run_case(bench, call, samples, kCount, kScratch));
     const auto is_same = [&](const std::vector<T>& other) {
-      return std::memcmp(roomy.data(), as_doubles(other).data(), kCount * sizeof(double)) == 0;
+      return std::ranges::equal(roomy, as_doubles(other), {}, isa::to_bits<double>, isa::to_bits<double>);
     };
     CHECK(is_same(run_case(bench, call, samples, kCount, kLittle)));
     T *const a = bench.global(samples.a), *const b = bench.global(samples.b);

@@ -31,8 +31,8 @@ void check(LibraryBench& bench, const std::vector<T>& a, const std::vector<T>& b
     const LocalTensor<T> x = kernel.load(first, kCount), y = kernel.load(second, kCount);
     call(dst.template ReinterpretCast<Result>(), x, y);
   });
-  std::vector<Stored> wanted;
-  for (size_t i = 0; i < kCount; ++i) wanted.push_back(static_cast<Result>(expected(a[i], b[i])));
+  std::vector<Stored> wanted(kCount);
+  for (size_t i = 0; i < kCount; ++i) wanted[i] = static_cast<Result>(expected(a[i], b[i]));
   bench.require_clean();
   CHECK(as_doubles(got) == as_doubles(wanted));
 }
@@ -173,6 +173,32 @@ TEST_CASE("Too little scratch space is an error that gives both sizes") {
   run_erf(bench, 32);
   CHECK(bench.finding_kinds() == "error bounds");
   CHECK_THAT(bench.finding_text(), Catch::Matchers::Matches("[^]*needs at least [0-9]+ bytes[^]*has 32[^]*"));
+}
+
+TEST_CASE("Scratch space that lies on an operand is reported") {
+  LibraryBench bench("910B1");
+  float* const data = bench.global(small_numbers<float>(12));
+  bench.result<float>(kCount, [&](Kernel& kernel, const LocalTensor<float>& dst) {
+    const LocalTensor<float> src = kernel.load(data, kCount);
+    Erf(dst, src, src.ReinterpretCast<uint8_t>(), kCount);
+  });
+  CHECK(bench.finding_text().find("temporary space overlaps an operand") != std::string::npos);
+}
+
+TEST_CASE("SinCos gives both, for angles of any size") {
+  const std::vector<float> angles = {0.5F, -3, 1e5F, -1e20F, 3e38F};
+  const size_t count = angles.size();
+  LibraryBench bench("950PR");
+  float* const data = bench.global(angles);
+  const std::vector<float> got = bench.result<float>(8 + count, [&](Kernel& kernel, const LocalTensor<float>& dst) {
+    Duplicate(dst, 0, 8);
+    SinCos(dst, dst[8], kernel.load(data, count), count);
+  });
+  bench.require_clean();
+  for (size_t i = 0; i < count; ++i) {
+    CHECK(std::abs(got[i] - std::sin(double{angles[i]})) < 2e-7);
+    CHECK(std::abs(got[8 + i] - std::cos(double{angles[i]})) < 2e-7);
+  }
 }
 
 TEST_CASE("A count beyond the destination is reported at the caller's line") {

@@ -213,8 +213,8 @@ TEMPLATE_TEST_CASE("Arange counts in steps", "", half, float, int16_t, int32_t) 
   using T = TestType;
   on_each_chip_and_size([](LibraryBench& bench, Size size) {
     const uint32_t count = std::min(size.columns, 600U);
-    std::vector<double> expected;
-    for (uint32_t i = 0; i < count; ++i) expected.push_back(3.0 * i - 7);
+    std::vector<double> expected(count);
+    for (uint32_t i = 0; i < count; ++i) expected[i] = 3.0 * i - 7;
     CHECK(as_doubles(bench.result<T>(count, [&](Kernel&, const LocalTensor<T>& dst) { Arange(dst, -7, 3, count); })) ==
           expected);
     bench.require_clean();
@@ -234,6 +234,19 @@ TEST_CASE("Fill writes exactly its elements of global memory") {
       CHECK(std::count(data, data + count + 2, -5) == static_cast<ptrdiff_t>(count));
       CHECK(data[0] + data[count + 1] == 0);
     }
+  }
+}
+
+TEST_CASE("Two unordered Fills race only if their values differ") {
+  for (const int second : {3, 4}) {
+    LibraryBench bench("910B1");
+    float* const data = bench.global<float>(512);
+    bench.run([&] {
+      const Kernel kernel;
+      Fill(Kernel::global(data), 256, 3);
+      Fill(Kernel::global(data + 256), 256, second);
+    });
+    CHECK(bench.finding_kinds() == (second == 3 ? "" : "error race"));
   }
 }
 

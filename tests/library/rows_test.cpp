@@ -19,7 +19,7 @@ constexpr float kEpsilon = 0.25;
 double sum(const Row& row) { return std::accumulate(row.begin(), row.end(), 0.0); }
 
 template <typename Function>
-Row mapped(Row row, Function function) {
+Row mapped(Row row, const Function& function) {
   for (size_t i = 0; i < row.size(); ++i) row[i] = function(row[i], i);
   return row;
 }

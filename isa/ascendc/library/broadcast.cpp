@@ -159,7 +159,7 @@ ScratchBytes broadcast_scratch(int64_t rows, int64_t columns, uint32_t element_b
   const auto total = [&](int64_t group) {
     return static_cast<uint32_t>(ColumnSpace(group, columns, element_bytes).total());
   };
-  return {total(rows), total(std::min<int64_t>(rows, kBlockBytes / element_bytes))};
+  return {total(rows), total(std::min<int64_t>(rows, kBlockBytes / std::max(element_bytes, 1U)))};
 }
 
 }  // namespace aivsim::ascendc::library

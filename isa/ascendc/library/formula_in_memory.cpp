@@ -67,6 +67,15 @@ int64_t FormulaInMemory::longest_chunk(int64_t available_bytes, int64_t count) c
   return chunk;
 }
 
+void FormulaInMemory::check_apart(const Local& tensor, int64_t count, const Origin& origin) const {
+  const int64_t begin = std::max(tensor.address, space_.address);
+  const int64_t end = std::min(tensor.address + count * bytes(tensor.type), space_.address + scratch_bytes(chunk_));
+  if (begin >= end) return;
+  report(isa::FindingKind::bounds, isa::Severity::error, origin,
+         "its temporary space overlaps an operand, at UB bytes %lld to %lld", static_cast<long long>(begin),
+         static_cast<long long>(end - 1));
+}
+
 Local FormulaInMemory::buffer(StepIndex step, int64_t done) const {
   const Step& made = formula_.steps()[step];
   if (made.is_input()) return formula_.tensor(made)[done];
@@ -116,6 +125,10 @@ void FormulaInMemory::run(const Scratch& scratch, int64_t count, const Origin& o
   if (least > 0) space_ = scratch.take(least, origin);
   chunk_ = longest_chunk(space_.bytes, count);
   const std::span<const Step> steps = formula_.steps();
+  check_apart(dst_, count, origin);
+  for (const Step& step : steps) {
+    if (step.is_input()) check_apart(formula_.tensor(step), count, origin);
+  }
   set_mask_mode(AscendC::MaskMode::COUNTER, origin);
   for (int64_t done = 0; done < count; done += chunk_) {
     const int64_t length = std::min(chunk_, count - done);

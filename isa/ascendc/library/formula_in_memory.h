@@ -16,6 +16,7 @@ class FormulaInMemory {
 
  private:
   int64_t longest_chunk(int64_t available_bytes, int64_t count) const;
+  void check_apart(const Local& tensor, int64_t count, const Origin& origin) const;
   Local buffer(StepIndex step, int64_t done) const;
   void issue_step(StepIndex index, int64_t done, const Origin& origin) const;
   void prepare_select(isa::MemoryVector& select, int64_t done, const Step& step, const Origin& origin) const;

@@ -67,6 +67,8 @@ void fill_global(const Global& dst, int64_t count, uint64_t value, const Origin&
   if (count <= 0) return;
   const Local space = Scratch().take(isa::kBlockBytes, origin).as(dst.type);
   const int64_t piece = std::min<int64_t>({count, space.size(), kLongestCopy * 8 / bits(dst.type)});
+  // Overwriting what an earlier call is still copying is a race only if the value differs.
+  if (peek_scalar(element_access(space, origin)) == value) hand_over(Pipe::mte3, Pipe::v, origin);
   fill(space, {dst.type, value}, Level::counted(piece), origin);
   hand_over(Pipe::v, Pipe::mte3, origin);
   for (int64_t done = 0; done < count; done += piece) {

@@ -36,9 +36,9 @@ AIVSIM_UNARY(Sigmoid)
     Name##Algo algo = Name##Algo::first;                 \
   };                                                     \
   inline constexpr Name##Config standard;
-#define AIVSIM_CONFIGURED_UNARY(Name, standard, first, second)                                                     \
-  AIVSIM_ALGORITHMS(Name, standard, first, second)                                                                 \
-  AIVSIM_ALL_FORMS((AIVSIM_PLAIN_HEAD, const Name##Config& Config = standard), Name, k##Name, (AIVSIM_ONE_TENSOR), \
+#define AIVSIM_CONFIGURED_UNARY(Name, standard, first, second)                                                       \
+  AIVSIM_ALGORITHMS(Name, standard, first, second)                                                                   \
+  AIVSIM_ALL_FORMS((AIVSIM_PLAIN_HEAD, const Name##Config& Config = (standard)), Name, k##Name, (AIVSIM_ONE_TENSOR), \
                    (src), Config.algo)
 AIVSIM_CONFIGURED_UNARY(Sin, defaultSinConfig, POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION)
 AIVSIM_CONFIGURED_UNARY(Cos, defaultCosConfig, POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION)

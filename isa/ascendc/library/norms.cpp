@@ -76,7 +76,7 @@ void Norm::run(const Local& dst, const Local& src, const Scratch& scratch, const
 }
 
 ScratchBytes norm_scratch(Norm::Statistics statistics, int64_t rows, int64_t columns, uint32_t element_bytes) {
-  return needs(statistics, {rows, round_up_to_block(columns * element_bytes) / element_bytes}, element_bytes).range();
+  return needs(statistics, {rows, padded_columns(columns, element_bytes)}, element_bytes).range();
 }
 
 }  // namespace aivsim::ascendc::library

@@ -31,6 +31,11 @@ struct Rows {
   uint32_t block_stride = 1;
 };
 
+// That many elements, rounded up to whole blocks.
+constexpr int64_t padded_columns(int64_t columns, uint32_t element_bytes) {
+  return element_bytes != 0 ? round_up_to_block(columns * element_bytes) / element_bytes : 0;
+}
+
 // These stop the launch otherwise.
 void require_elements(Extent extent, const Origin& origin);
 void require_padded(int64_t columns, isa::ElementType type, const Origin& origin);

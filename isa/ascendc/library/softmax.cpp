@@ -15,7 +15,7 @@ using isa::Opcode;
 namespace {
 
 uint32_t padded(uint32_t columns, ElementType type) {
-  return static_cast<uint32_t>(round_up_to_block(int64_t{columns} * bytes(type)) / bytes(type));
+  return static_cast<uint32_t>(padded_columns(columns, bytes(type)));
 }
 
 SoftMaxShapeInfo as_matrix(const AscendC::ShapeInfo& tensor) {
@@ -143,9 +143,7 @@ bool SoftmaxCall::replace_rows(const Local& matrix, const Local& maxima, bool de
 }
 
 ScratchBytes softmax_scratch(int64_t rows, int64_t columns, uint32_t element_bytes, bool spare_blocks) {
-  return RowGroups::Needs{
-      {rows, round_up_to_block(columns * element_bytes) / element_bytes}, element_bytes, 0, spare_blocks}
-      .range();
+  return RowGroups::Needs{{rows, padded_columns(columns, element_bytes)}, element_bytes, 0, spare_blocks}.range();
 }
 
 }  // namespace aivsim::ascendc::library
