@@ -26,6 +26,9 @@ class Constant:
         return self.unit in ("cycles", "instructions", "registers", "requests")
 
     def rounded(self, value: float) -> float:
+        """To a value that the chip file accepts, and no more digits than the measurements support."""
+        if self.whole or self.unit == "times":
+            value = max(value, 1)
         return round(value) if self.whole else float(f"{value:.3g}")
 
     def __str__(self) -> str:

@@ -84,6 +84,7 @@ struct Sum {
 // Buffers x, y, z, x, y, z at equal distances.
 std::vector<Sum::Set> packed(uint32_t sets, uint32_t pitch) {
   std::vector<Sum::Set> layout;
+  layout.reserve(sets);
   for (uint32_t set = 0; set < sets; ++set)
     layout.push_back({3 * set * pitch, (3 * set + 1) * pitch, (3 * set + 2) * pitch});
   return layout;
