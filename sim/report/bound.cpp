@@ -11,7 +11,30 @@ namespace {
 constexpr double kSaturatedMemory = 0.75;
 constexpr double kSaturatedPipe = 0.6;
 
+struct MemoryUse {
+  const char* name;
+  double bytes, ns;  // a byte a nanosecond is 1 GB/s
+};
+
+std::pair<MemoryUse, MemoryUse> memory_uses(const config::Chip& chip, const Launch& launch) {
+  double copied = 0;
+  for (const CoreFigures& core : launch.cores) {
+    copied += static_cast<double>(core.pipes[isa::index(isa::Pipe::mte2)].bytes +
+                                  core.pipes[isa::index(isa::Pipe::mte3)].bytes);
+  }
+  const auto read = static_cast<double>(launch.traffic.hbm_read_bytes);
+  const auto written = static_cast<double>(launch.traffic.hbm_write_bytes);
+  const config::Memory& memory = chip.memory;
+  return {{"HBM", read + written, read / memory.hbm_read_gb_per_s + written / memory.hbm_write_gb_per_s},
+          {"L2", copied, copied / memory.l2_gb_per_s}};
+}
+
 }  // namespace
+
+Cycle roof_cycles(const config::Chip& chip, const Launch& launch) {
+  const auto [hbm, l2] = memory_uses(chip, launch);
+  return static_cast<Cycle>(std::max(hbm.ns, l2.ns) * chip.clock_mhz / 1e3);
+}
 
 void name_bound(const config::Chip& chip, Launch& launch) {
   const auto conclude = [&](std::string bound, std::string reason) {
@@ -21,20 +44,11 @@ void name_bound(const config::Chip& chip, Launch& launch) {
   if (launch.processor == events::Processor::ai_cpus) return conclude("AI CPU", "its time is uncalibrated");
   if (launch.cycles == 0 || launch.cores.empty()) return conclude("latency", "the kernel does nothing");
 
-  // A byte a nanosecond is 1 GB/s.
   const double ns = chip.microseconds(launch.cycles) * 1e3;
-  const auto rate = [&](uint64_t bytes) { return static_cast<double>(bytes) / ns; };
-  uint64_t copied = 0;
-  for (const CoreFigures& core : launch.cores) {
-    copied += core.pipes[isa::index(isa::Pipe::mte2)].bytes + core.pipes[isa::index(isa::Pipe::mte3)].bytes;
-  }
-  const double read = rate(launch.traffic.hbm_read_bytes), written = rate(launch.traffic.hbm_write_bytes);
-  const double hbm = read / chip.memory.hbm_read_gb_per_s + written / chip.memory.hbm_write_gb_per_s;
-  const double l2 = rate(copied) / chip.memory.l2_gb_per_s;
-  if (std::max(hbm, l2) >= kSaturatedMemory) {
-    return conclude(hbm >= l2 ? "HBM" : "L2",
-                    fmt::format("{:.0f} GB/s is {:.0f}% of its bandwidth", hbm >= l2 ? read + written : rate(copied),
-                                100 * std::max(hbm, l2)));
+  const auto [hbm, l2] = memory_uses(chip, launch);
+  if (const MemoryUse& memory = hbm.ns >= l2.ns ? hbm : l2; memory.ns >= kSaturatedMemory * ns) {
+    return conclude(memory.name,
+                    fmt::format("{:.0f} GB/s is {:.0f}% of its bandwidth", memory.bytes / ns, 100 * memory.ns / ns));
   }
 
   const CoreFigures& last = *std::ranges::max_element(launch.cores, {}, &CoreFigures::end);

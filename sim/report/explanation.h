@@ -54,10 +54,12 @@ struct LineFigures {
   std::string instruction;  // the machine's name: "add", "load", "wait_flag"
   isa::Pipe pipe = isa::Pipe::s;
   std::string waits_for{};  // of a wait: "flag 0 from V to MTE2", "mutex 3"
+  std::string text{};       // of the source line, if its file could be read
   uint64_t count = 0, bytes = 0;
-  Breakdown cycles{};    // of its own pipe
-  Breakdown dispatch{};  // of S, in handing it over: `busy` and `queue_full`
-  Breakdown critical{};  // its part of the critical path
+  Breakdown cycles{};           // of its own pipe
+  Breakdown dispatch{};         // of S, in handing it over: `busy` and `queue_full`
+  Breakdown critical{};         // its part of the critical path
+  Cycle critical_dispatch = 0;  // the part of that, and of its `busy`, that S spends in handing it over
 };
 
 // A stretch of the critical path. Times are on the device's clock, as in events.

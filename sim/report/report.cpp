@@ -59,6 +59,7 @@ Json line_json(const LineFigures& line) {
   Json json;
   json["file"] = line.file;
   json["line"] = line.line;
+  json["text"] = line.text;
   json["call"] = line.call;
   json["instruction"] = line.instruction;
   json["pipe"] = name(line.pipe);

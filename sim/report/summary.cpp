@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <cstring>
-#include <fstream>
 #include <map>
 #include <set>
+
+#include "sim/report/source_text.h"
 
 namespace aivsim::report {
 namespace {
@@ -14,7 +15,8 @@ namespace {
 constexpr size_t kFindingsShown = 20;
 constexpr size_t kKernelsShown = 8;
 constexpr size_t kAssumptionsShown = 3;
-constexpr size_t kSourceColumns = 200;
+constexpr size_t kCausesShown = 3;
+constexpr size_t kAdviceShown = 3;
 
 std::string counted(uint64_t count, std::string_view one, std::string_view plural_ending = "s") {
   return fmt::format("{} {}{}", fmt::group_digits(count), one, count == 1 ? "" : plural_ending);
@@ -29,15 +31,8 @@ std::string printable(std::string text) {
 
 // Empty if the file cannot be read.
 std::string quoted_source(const events::FindingSite& site) {
-  std::error_code ignored;
-  if (site.line == 0 || !std::filesystem::is_regular_file(site.file, ignored)) return "";
-  std::ifstream file(site.file);
-  std::string text;
-  for (uint32_t line = 0; line < site.line; ++line) {
-    if (!std::getline(file, text)) return "";
-  }
-  if (text.ends_with('\r')) text.pop_back();
-  return fmt::format("{:>5} | {:.{}}\n", site.line, text, kSourceColumns);
+  const std::optional<std::string> text = SourceText().line(site.file, site.line);
+  return text ? fmt::format("{:>5} | {}\n", site.line, *text) : "";
 }
 
 std::string position(const events::FindingSite& site) {
@@ -93,6 +88,64 @@ std::string utilisation(const Pipes& pipes, Cycle cycles) {
   return fmt::to_string(fmt::join(parts, "  "));
 }
 
+double percent(Cycle part, Cycle whole) { return 100 * static_cast<double>(part) / static_cast<double>(whole); }
+
+// The largest parts of the critical path, by pipe and cause.
+std::string path_row(const Explanation& explanation) {
+  std::map<std::pair<isa::Pipe, size_t>, Cycle> sums;
+  for (const LineFigures& line : explanation.lines) {
+    for (size_t cause = 0; cause < kCauseNames.size(); ++cause) {
+      sums[{line.pipe, cause}] += line.critical.cycles[cause];
+    }
+    sums[{line.pipe, static_cast<size_t>(Cause::busy)}] -= line.critical_dispatch;
+    sums[{isa::Pipe::s, static_cast<size_t>(Cause::busy)}] += line.critical_dispatch;
+  }
+  std::multimap<Cycle, std::string, std::greater<>> parts;
+  for (const auto& [part, cycles] : sums) {
+    if (cycles <= explanation.path.cycles / 100) continue;
+    std::string text = fmt::format("{} {} {:.0f}%", name(part.first), kCauseNames[part.second],
+                                   percent(cycles, explanation.path.cycles));
+    std::ranges::replace(text, '_', ' ');
+    parts.emplace(cycles, text);
+  }
+  std::vector<std::string> shown;
+  for (const auto& [cycles, text] : parts) {
+    if (shown.size() < kCausesShown) shown.push_back(text);
+  }
+  if (shown.empty()) return "";
+  return row(
+      "path",
+      fmt::format("{}{}", fmt::join(shown, ", "),
+                  explanation.path.complete ? "" : " of the first " + counted(explanation.path.cycles, "cycle")));
+}
+
+// The best of all launches, a kind and line only once.
+std::string advice_rows(const Report& report) {
+  std::multimap<Cycle, std::pair<const Advice*, const Launch*>, std::greater<>> all;
+  for (const Launch& launch : report.launches) {
+    if (!launch.explanation) continue;
+    for (const Advice& advice : launch.explanation->advice)
+      all.emplace(advice.gain_cycles, std::pair(&advice, &launch));
+  }
+  std::string text;
+  std::set<std::tuple<std::string_view, std::string_view, uint32_t>> seen;
+  for (const auto& [gain, item] : all) {
+    const auto [advice, launch] = item;
+    if (!seen.emplace(advice->kind, advice->file, advice->line).second || seen.size() > kAdviceShown) continue;
+    text +=
+        row("advice", fmt::format("{}:{}: {}", advice->file, advice->line, advice->message)) + row("", advice->change) +
+        row("", gain_text(*advice, *launch) + (report.launches.size() > 1 ? " in a launch of " + launch->kernel : ""));
+  }
+  if (seen.size() > kAdviceShown) text += row("", fmt::format("the report has {} more", seen.size() - kAdviceShown));
+  return text;
+}
+
+std::string explanation_rows(const Launch& launch) {
+  if (!launch.explanation) return "";
+  const Explanation& explanation = *launch.explanation;
+  return path_row(explanation) + (explanation.roof_cycles > 0 ? row("roof", roof_text(launch)) : "");
+}
+
 std::string launch_rows(const Launch& launch, double clock_mhz) {
   const bool on_cpus = launch.processor == events::Processor::ai_cpus;
   std::string text =
@@ -105,7 +158,7 @@ std::string launch_rows(const Launch& launch, double clock_mhz) {
                                   on_cpus ? " (uncalibrated)" : ""));
   if (on_cpus) return text;
   return text + row("busy", utilisation(launch.pipes, launch.cycles)) +
-         row("bound", fmt::format("{}: {}", launch.bound, launch.bound_reason));
+         row("bound", fmt::format("{}: {}", launch.bound, launch.bound_reason)) + explanation_rows(launch);
 }
 
 // A row for each kernel, the costliest first.
@@ -179,6 +232,21 @@ std::string expectation_row(const CycleCheck& check) {
 
 }  // namespace
 
+std::string gain_text(const Advice& advice, const Launch& launch) {
+  const bool is_bound = advice.basis == Advice::Basis::bound;
+  return fmt::format("saves {}{} ({:.0f}%, {})", is_bound ? "at most " : "", counted(advice.gain_cycles, "cycle"),
+                     percent(advice.gain_cycles, launch.cycles), is_bound ? "a bound" : name(advice.basis));
+}
+
+std::string roof_text(const Launch& launch) {
+  const Explanation& explanation = launch.explanation.value();
+  const char* const remark =
+      explanation.advice.empty() ? ": it is at the roof, and nothing is left but to move less" : "";
+  return fmt::format("memory needs {}, {:.0f}% of the time{}", counted(explanation.roof_cycles, "cycle"),
+                     percent(explanation.roof_cycles, std::max<Cycle>(launch.cycles, 1)),
+                     explanation.at_roof ? remark : "");
+}
+
 std::string findings_text(const Report& report) {
   // Errors first, so that warnings never crowd them out.
   const std::vector<events::Finding>& findings = report.findings;
@@ -199,6 +267,8 @@ std::string summary_text(const Report& report, const std::filesystem::path& fold
   std::string text = verdict(report);
   if (report.launches.size() == 1) text += launch_rows(report.launches[0], report.clock_mhz);
   if (report.launches.size() > 1) text += kernel_rows(report);
+  // Speed can wait until the kernel is right.
+  if (report.passed()) text += advice_rows(report);
   text += assumed_row(report);
   for (const ValueCheck& check : report.values) {
     if (!check.passed) text += mismatch_row(check);

@@ -14,6 +14,11 @@ std::string findings_text(const Report& report);
 // The verdict, cycles, utilisation and bound in a few lines. `folder` is where the report's files are.
 std::string summary_text(const Report& report, const std::filesystem::path& folder);
 
+// "saves 1,200 cycles (12%, simulated)"
+std::string gain_text(const Advice& advice, const Launch& launch);
+// How near an explained launch is to the memory roof.
+std::string roof_text(const Launch& launch);
+
 // How every command ends: the findings on standard error, and the summary or the JSON on standard output.
 // Throws if standard output cannot be written.
 void print(const Report& report, const std::filesystem::path& folder, bool json);

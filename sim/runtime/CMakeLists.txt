@@ -1,4 +1,4 @@
-aivsim_layer(USES core semantics config events timing checks machine report)
+aivsim_layer(USES core semantics config events timing checks machine report explain)
 
 # What users' sources are compiled with. AI CPU kernels include Eigen.
 find_path(EIGEN_INCLUDE_DIR Eigen/Core PATH_SUFFIXES eigen3 REQUIRED)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/explain/explainer.h"
 #include "sim/report/msprof.h"
 #include "sim/report/output_folder.h"
 #include "sim/report/page.h"
@@ -29,6 +30,7 @@ struct Session::Parts {
       folder.emplace(options.out);
       for (const char* name : {kReportName, kBasicInfoName, kUtilizationName}) folder->check_free(name);
       report.files.emplace_back(kReportName);
+      listeners.push_back(&explainer.emplace(chip, statistics));
     }
     if (folder && options.page) {
       page = &stage(kPageName);
@@ -76,6 +78,7 @@ struct Session::Parts {
   events::Findings findings;
   std::optional<report::OutputFolder> folder;
   report::Statistics statistics;
+  std::optional<explain::Explainer> explainer;
   std::optional<report::Trace> trace;
   uint64_t trace_bytes = 0;
   std::string trace_start;  // for the page to carry, if it is the whole trace

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sstream>
 
-#include "tests/jobs/workspace.h"
+#include "sim/config/chip_file.h"
+#include "tests/jobs/page.h"
 
 namespace aivsim::test {
 namespace {
@@ -118,37 +118,39 @@ TEST_CASE("jobs run an ATVOSS graph and an AI CPU operator from sources that als
   CHECK((cpu.status == 0 && cpu.says("values match")));
 }
 
-std::string without_figures(std::string text) {
-  std::erase_if(text,
-                [](char letter) { return std::string_view("0123456789,. ").find(letter) != std::string_view::npos; });
-  return text;
+TEST_CASE("the tutorial works as written") {
+  int commands = 0;
+  follow_page("docs/tutorial.md", Workspace(), [&](const std::string&) { ++commands; });
+  CHECK(commands >= 5);
 }
 
-// A code block that starts with "// NAME" is a file. In a console block, "$ " starts a command, and the lines after it
-// are output that it must give, figures aside.
-TEST_CASE("the tutorial works as written") {
+TEST_CASE("the advice alone takes a naive kernel to the memory roof, and each gain is within 20% of its promise") {
   const Workspace workspace;
-  std::istringstream page(runtime::read_text("docs/tutorial.md"));
-  std::string language, file;
-  Outcome last;
-  int commands = 0;
-  for (std::string line; std::getline(page, line);) {
-    if (line.starts_with("```")) {
-      language = line.substr(3);
-      file.clear();
-    } else if (language == "console" && line.starts_with("$ ")) {
-      last = workspace.run(line.substr(2));
-      CHECK(last.status == (last.says("FAILED") ? 1 : 0));
-      ++commands;
-    } else if (language == "console") {
-      INFO(line + '\n' + last.output + last.errors);
-      CHECK(without_figures(last.output + last.errors).find(without_figures(line)) != std::string::npos);
-    } else if (!language.empty()) {
-      if (file.empty()) file = line.substr(3);
-      workspace.write(file, workspace.read(file) + line + '\n');
-    }
+  std::vector<nlohmann::json> launches;
+  follow_page("docs/tuning.md", workspace, [&](const std::string& command) {
+    if (!command.starts_with("aivsim run")) return;
+    launches.push_back(nlohmann::json::parse(workspace.read("aivsim-out/report.json")).at("launches").at(0));
+  });
+  REQUIRE(launches.size() >= 4);
+  for (size_t step = 1; step < launches.size(); ++step) {
+    const nlohmann::json& advice = launches[step - 1].at("advice").at(0);
+    const double gained = launches[step - 1].at("cycles").get<double>() - launches[step].at("cycles").get<double>();
+    INFO(advice.dump() << " gave " << gained);
+    CHECK(std::abs(advice.at("gain_cycles").get<double>() - gained) <= 0.2 * gained);
   }
-  CHECK(commands >= 5);
+
+  const nlohmann::json& lines = launches.front().at("lines");
+  const auto root = std::find_if(lines.begin(), lines.end(),
+                                 [](const nlohmann::json& line) { return line.at("instruction") == "sqrt"; });
+  REQUIRE(root != lines.end());
+  CHECK(root->at("text") == "    Sqrt(c, c, t.tile);");
+
+  // Both inputs come from HBM, and the output stays in L2.
+  const config::Chip chip = config::load_chip("910B1");
+  const double roof = 2 * 6291456 * sizeof(float) / chip.memory.hbm_read_gb_per_s * chip.clock_mhz / 1e3;
+  CHECK(launches.front().at("cycles").get<double>() > 10 * roof);
+  CHECK(launches.back().at("cycles").get<double>() <= 1.1 * roof);
+  CHECK(std::abs(launches.back().at("roof_cycles").get<double>() - roof) < 1);
 }
 
 }  // namespace
