@@ -58,7 +58,7 @@ FileHashes hashes_of(const Paths& files, const fs::path& job_file) {
 std::string first_error(const report::Report& report) {
   const auto error = std::ranges::find(report.findings, isa::Severity::error, &events::Finding::severity);
   if (error != report.findings.end()) {
-    const std::string text = fmt::format("{}: {}", name(error->kind), error->message);
+    std::string text = fmt::format("{}: {}", name(error->kind), error->message);
     if (error->sites.empty() || error->sites.back().file.empty()) return text;
     const events::FindingSite& site = error->sites.back();
     return fmt::format("{} ({}:{})", text, fs::path(site.file).filename().string(), site.line);
@@ -158,7 +158,7 @@ PointRecord Plan::run(uint64_t point, const Journal* journal) const {
   try {
     config::InputLog log;
     const jobs::Job job = job_at(point);
-    const std::set<fs::path> named = log.files();
+    const std::set<fs::path> named(log.files().begin(), log.files().end());  // before the build adds its own
     const fs::path built = job.build();
     Paths files;
     std::ranges::copy_if(log.files(), std::back_inserter(files),
