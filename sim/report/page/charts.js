@@ -2,15 +2,15 @@
 // The stall breakdown, the roofline and the map of the unified buffer.
 
 const CAUSES = {
-  busy: 'busy',
+  busy: 'work',
   bank_conflict: 'bank conflict',
   drain: 'drain',
   memory_latency: 'memory latency',
   shared_bandwidth: 'shared bandwidth',
-  flag: 'waits for a flag',
-  mutex: 'waits for a mutex',
+  flag: 'flag wait',
+  mutex: 'mutex wait',
   barrier: 'barrier',
-  other_cores: 'waits for other cores',
+  other_cores: 'other cores',
   queue_full: 'queue full',
   idle: 'idle',
 };
@@ -31,11 +31,15 @@ function causeLegend(breakdowns) {
   return html('div', {class: 'legend'}, used.map(cause => html('span', {}, swatch(cause), CAUSES[cause])));
 }
 
+function largestCause(causes) {
+  const [cause, cycles] = Object.entries(causes).sort((a, b) => b[1] - a[1])[0] ?? [];
+  return cause ? `${percent(cycles / total(causes))} ${CAUSES[cause] ?? cause}` : '';
+}
+
 function stalls(launch) {
   if (!launch.critical_path || launch.cycles === 0) return null;
   const body = html('div');
-  const row = (label, causes) =>
-      [label, causeBar(causes, total(causes)), faint(`${percent((causes.busy ?? 0) / (total(causes) || 1))} busy`)];
+  const row = (label, causes) => [label, causeBar(causes, total(causes)), faint(largestCause(causes))];
   const show = choice => {
     const {pipes} = choice === 0 ? launch : launch.cores[choice - 1];
     const path = launch.critical_path.causes;
@@ -113,8 +117,10 @@ function roofline(launch) {
   return section(
       'Roofline', share, null, chart,
       note(
-          'The slope is the bandwidth of HBM and L2 for this traffic. ' +
-          'The dashed line is what the cores used and their copy engines allow.'));
+          'The slope is the bandwidth of HBM and L2 for this traffic.' +
+          (used.top < chip.top || used.slope < chip.slope ?
+               ' The dashed line is what the cores used and their copy engines allow.' :
+               '')));
 }
 
 function bufferMap(launch, sketch) {
