@@ -15,7 +15,7 @@ using namespace std::chrono_literals;
 constexpr auto kDelay = 2s;
 constexpr auto kInterval = 200ms;
 // Reading the clock costs about as much as an instruction.
-constexpr uint64_t kInstructionsPerLook = 1024;
+constexpr uint64_t kEventsPerLook = 1024;
 constexpr size_t kUsualColumns = 80;
 
 }  // namespace
@@ -41,7 +41,8 @@ void Progress::launch_begun(const events::LaunchBegun& event) {
 }
 
 void Progress::executed(const events::Executed& event) {
-  if (++instructions_ % kInstructionsPerLook == 0) advance(event.end);
+  instructions_ += event.instructions;
+  if (++events_ % kEventsPerLook == 0) advance(event.end);
 }
 
 void Progress::block_ended(const events::BlockEnded& event) {
@@ -55,9 +56,10 @@ void Progress::advance(events::Cycle time) {
   if (now < due_) return;
   due_ = now + kInterval;
   const bool has_blocks = launch_.processor == events::Processor::vector_cores;
-  line_ = fmt::format("launch {}: {}{:.1f} us simulated, in {}", launches_,
+  // Cores that share nothing run one after another, and then only the number of instructions moves.
+  line_ = fmt::format("launch {}: {}{:.1f} us, {:.1f}M instructions, in {}", launches_,
                       has_blocks ? fmt::format("{} of {} blocks done, ", blocks_done_, launch_.blocks) : "",
-                      chip_.microseconds(time_), launch_.kernel);
+                      chip_.microseconds(time_), static_cast<double>(instructions_) / 1e6, launch_.kernel);
   // A line that wraps, or steers the terminal, could not be erased.
   std::ranges::replace_if(line_, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
   line_.resize(std::min(line_.size(), terminal_.columns - 1));

@@ -45,7 +45,7 @@ class Progress final : public events::Listener {
   size_t shown_columns_ = 0;
 
   events::LaunchBegun launch_;
-  uint64_t launches_ = 0, instructions_ = 0;
+  uint64_t launches_ = 0, events_ = 0, instructions_ = 0;
   uint32_t blocks_done_ = 0;
   events::Cycle time_ = 0;
 };
