@@ -42,7 +42,7 @@ json diff(const Workspace& workspace, const std::string& a, const std::string& b
   return workspace.run("aivsim diff a.json b.json --json").json();
 }
 
-TEST_CASE("diff gives the change in cycles and in each pipe between two runs") {
+TEST_CASE("diff gives the change in cycles, and by pipe, cause and line, between two runs") {
   const Workspace workspace;
   workspace.write("job.json", std::string(kJob) + "}");
   json a = workspace.run("aivsim run job.json --json --out a --set buffers=1").json();
@@ -52,6 +52,13 @@ TEST_CASE("diff gives the change in cycles and in each pipe between two runs") {
   const json::json_pointer busy("/launches/0/pipes/MTE3/busy_cycles");
   CHECK(moved[busy]["a"] == a[busy]);
   CHECK(moved[busy]["b"] == b[busy]);
+  // Each of these is a breakdown of the whole launch.
+  int by_cause = 0, by_line = 0;
+  for (json& cause : moved["launches"][0]["pipes"]["MTE3"]["causes"]) by_cause += cause["change"].get<int>();
+  for (json& line : moved["launches"][0]["lines"]) by_line += line["critical"]["change"].get<int>();
+  const json::json_pointer path("/launches/0/critical_path/cycles");
+  CHECK(by_cause == moved["cycles"]["change"]);
+  CHECK(by_line == b.at(path).get<int>() - a.at(path).get<int>());
   CHECK(workspace.run("aivsim diff a b").status == 0);
   CHECK(workspace.run("aivsim diff a b --exit-code").status == 1);
   CHECK(workspace.run("aivsim diff a a --exit-code && echo same").says("Nothing moved.\nsame"));
