@@ -1,12 +1,16 @@
 // Cores with nothing to do, or with less than others.
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "sim/explain/study.h"
 
 namespace aivsim::explain {
 namespace {
 
 constexpr double kLeastImbalance = 1.05;
+// Longer tiles may be cut down to this, to give every core one.
+constexpr uint64_t kLeastBytesOfBlock = 4096;
 
 bool meets_other_cores(const Study& study) {
   return std::ranges::any_of(study.lines,
@@ -18,7 +22,8 @@ void advise_on_idle_cores(Study& study) {
   const config::Chip& chip = study.chip;
   const uint32_t used = study.launch.cores_used;
   const double work = study.unchanged().cores;
-  const auto tiles = static_cast<uint64_t>(work * static_cast<double>(study.loop()->trips) + 0.5);
+  const uint64_t pieces = std::max(study.loop()->trips, study.lines[study.loop()->line].bytes / kLeastBytesOfBlock);
+  const auto tiles = static_cast<uint64_t>(std::llround(work * static_cast<double>(pieces)));
   Gain best;
   uint32_t best_cores = 0;
   auto best_net = static_cast<double>(study.least_gain());

@@ -11,6 +11,8 @@ using isa::SyncKind;
 
 // A vector function may have any number; one that finds no room is known only by its times.
 constexpr size_t kRecordedAccesses = 8 * kRecordedInstructions;
+// Past these, room is made for all at once: pages cost nothing until they are used, and growing would copy them.
+constexpr size_t kFewInstructions = 256;
 
 bool uses_channel(const Executed& event) {
   return (event.activity == Activity::release || event.activity == Activity::acquire) &&
@@ -95,6 +97,7 @@ void Recorder::executed(const Executed& event) {
   accounts_[pipe].add(event, figures.cycles, lines_[last_work_lines_[pipe]].cycles);
   if (event.activity == Activity::work) last_work_lines_[pipe] = line;
 
+  if (instructions_ == kFewInstructions) events_.reserve(2 * kRecordedInstructions);
   if (instructions_++ < kRecordedInstructions) last_id_ = std::max(last_id_, event.id);
   if (event.id <= last_id_) events_.emplace_back(event, line);
 }
