@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <boost/beast/core/detail/base64.hpp>
-#include <fstream>
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "sim/config/installation.h"
+#include "sim/report/source_text.h"
 #include "sim/report/summary.h"
 
 namespace aivsim::report {
@@ -21,7 +21,7 @@ constexpr std::string_view kTemplate =
 constexpr std::string_view kDataPlace = "<!-- data -->";
 
 constexpr uint32_t kContextLines = 6;
-constexpr size_t kMostSourceLines = 10'000, kSourceColumns = 240, kMostPathSteps = 4096;
+constexpr size_t kMostSourceLines = 10'000, kMostPathSteps = 4096;
 
 // Rows of numbers as one text, which is many times quicker to make than JSON's arrays.
 class Numbers {
@@ -48,33 +48,28 @@ class Excerpts {
 
   Json json() const {
     Json files = Json::object();
+    SourceText source;
     size_t room = kMostSourceLines;
     for (const auto& [name, lines] : mentioned_) {
       Json& excerpt = files[name] = Json::object();
-      std::ifstream file = open(name);
-      std::string text;
-      for (uint32_t line = 1; room > 0 && std::getline(file, text); ++line) {
-        const auto next = lines.lower_bound(line - std::min(line, kContextLines));
-        if (next == lines.end()) break;
-        if (*next > line + kContextLines) continue;
-        if (text.ends_with('\r')) text.pop_back();
-        excerpt[std::to_string(line)] = text.substr(0, kSourceColumns);
-        --room;
+      // The built-in kernels name their files from the top of the source tree, and are installed under those names.
+      const std::string path =
+          source.line(name, 1) ? name : (config::installation_prefix() / "share/aivsim" / name).string();
+      uint32_t next = 1;
+      for (const uint32_t line : lines) {
+        for (next = std::max(next, line - std::min(line, kContextLines)); next <= line + kContextLines && room > 0;
+             ++next) {
+          const std::optional<std::string> text = source.line(path, next);
+          if (!text) break;
+          excerpt[std::to_string(next)] = *text;
+          --room;
+        }
       }
     }
     return files;
   }
 
  private:
-  // The built-in kernels name their files from the top of the source tree, and are installed under those names.
-  static std::ifstream open(const std::filesystem::path& name) {
-    std::error_code ignored;
-    for (const auto& path : {name, config::installation_prefix() / "share/aivsim" / name}) {
-      if (std::filesystem::is_regular_file(path, ignored)) return std::ifstream(path);
-    }
-    return {};
-  }
-
   std::map<std::string, std::set<uint32_t>> mentioned_;
 };
 
