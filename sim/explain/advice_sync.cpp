@@ -11,17 +11,26 @@ namespace {
 
 constexpr size_t kBarrierLinesTried = 8;
 
-// The lines of the kernel's own barriers that hold a pipe up, the dearest first.
+// Not one that the compiler adds or that is inside a library call, which the kernel cannot remove.
+bool is_own_barrier(const Executed& event) {
+  const std::string_view call = event.origin.call;
+  return event.activity == Activity::barrier && event.sync.kind == isa::SyncKind::barrier && !event.automatic &&
+         (call.ends_with("Barrier") || call.ends_with("barrier") || call == "TSYNC");
+}
+
+// The lines of the kernel's own barriers that hold up later work of their block, the dearest first.
 std::vector<uint32_t> barrier_lines(const Study& study) {
   std::set<uint32_t> found;
-  for (const Step& step : study.steps) {
-    const Executed& event = step.event;
-    if (event.activity != Activity::barrier || event.sync.kind != isa::SyncKind::barrier || event.automatic) continue;
-    // One that only ends the kernel costs nothing.
-    if (event.end > event.start && &step != &study.steps.back()) found.insert(step.line);
+  std::optional<uint32_t> next_work_block;
+  for (auto step = study.steps.rbegin(); step != study.steps.rend(); ++step) {
+    const Executed& event = step->event;
+    if (event.activity == Activity::work) next_work_block = event.block;
+    if (next_work_block == event.block && event.end > event.start && is_own_barrier(event)) found.insert(step->line);
   }
   std::vector<uint32_t> lines(found.begin(), found.end());
-  std::ranges::stable_sort(lines, std::greater(), [&](uint32_t line) { return study.lines[line].cycles.total(); });
+  std::ranges::sort(lines, std::greater(), [&](uint32_t line) {
+    return std::pair(study.lines[line].cycles.total(), study.lines.size() - line);
+  });
   return lines;
 }
 

@@ -91,7 +91,8 @@ void Explainer::follow(const report::Launch& launch, report::Explanation& explan
   explanation.path = find_critical_path(recording, chip_.sync.queue_depth);
   if (explanation.path.cycles > 0 && advised_launches_[launch.kernel]++ < kAdvisedLaunches) {
     advise(Study(chip_, launch, recording, explanation));
-    std::ranges::stable_sort(explanation.advice, std::greater(), &report::Advice::gain_cycles);
+    std::ranges::sort(explanation.advice, std::greater(),
+                      [](const report::Advice& advice) { return std::tie(advice.gain_cycles, advice.kind); });
   }
   explanation.lines = std::move(recording.lines);
   for (report::LineFigures& line : explanation.lines) line.text = sources_.line(line.file, line.line).value_or("");

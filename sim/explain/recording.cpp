@@ -138,6 +138,7 @@ Recording Recorder::finish(Cycle start, Cycle end) {
 
   // The compiler's synchronisation has later ids than the instruction that it comes before, so time decides.
   std::vector<std::tuple<Cycle, bool, events::InstructionId, uint32_t>> order;
+  order.reserve(events_.size());
   for (const auto& [event, line] : events_) {
     order.emplace_back(event.dispatched, event.dispatch_cycles == 0, event.id, order.size());
   }

@@ -322,6 +322,19 @@ TEST_CASE("barriers of all pipes that do the work of flags are priced as flags, 
   check_promise(drained, "wide_barrier", "barrier(", explained(Stream{.buffers = 1}));
 }
 
+TEST_CASE("a barrier that ends a block, or that is inside a library call, draws no advice") {
+  const auto kernel = [](const char* in, char*) {
+    for (uint32_t n = 0; n < 8; ++n) {
+      load(4096 * n, in + 4096 * (8 * block() + n), 4096);
+      issue(isa::Sync{isa::SyncKind::barrier, Pipe::mte2}, from(Site::here(), "Composite"));
+    }
+    barrier(Pipe::all);
+  };
+  const report::Launch launch = explained(kernel, 4, "910B1", {{"cores", "2"}});
+  CHECK(find_advice(launch, "needless_barrier") == nullptr);
+  CHECK(find_advice(launch, "wide_barrier") == nullptr);
+}
+
 TEST_CASE("a buffer is no cure where the next load needs the last store") {
   const report::Launch launch = explained([](char* data, char*) {
     for (uint32_t n = 0; n < 50; ++n) {
