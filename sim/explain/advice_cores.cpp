@@ -44,6 +44,24 @@ void advise_on_idle_cores(Study& study) {
                fmt::format("share these tiles among {} blocks", best_cores), best);
 }
 
+// Leaves out what later blocks do before their first copy, and the barriers that end blocks. Their first tiles then
+// wait for no buffer, so the time is a bound.
+void join_blocks(const Study& study, Trial& trial) {
+  trial.ideal = true;
+  bool opening = false;
+  for (size_t position = 1; position < trial.program.size(); ++position) {
+    Operation& operation = trial.program[position];
+    if (study.steps[position].event.block != study.steps[position - 1].event.block) {
+      opening = true;
+      for (size_t last = position; last > 0 && trial.program[last - 1].kind == TicketKind::drain; --last) {
+        trial.program[last - 1].removed = true;
+      }
+    }
+    opening = opening && operation.kind != TicketKind::copy;
+    operation.removed |= opening;
+  }
+}
+
 void advise_on_balance(Study& study) {
   const report::Launch& launch = study.launch;
   const report::CoreFigures& slowest = *std::ranges::max_element(launch.cores, {}, &report::CoreFigures::end);
@@ -54,17 +72,18 @@ void advise_on_balance(Study& study) {
   for (const report::CoreFigures& core : launch.cores) ends += core.end;
   Gain gain{launch.cycles - std::min(launch.cycles, std::max(study.floor(), ends / launch.cores_used))};
   const report::CoreFigures& followed = launch.cores[study.explanation.core];
-  if (followed.blocks == 1 && study.share_of(followed) == study.share_of(slowest)) {
+  const bool in_waves = launch.blocks > launch.cores_used;
+  if (in_waves || study.share_of(followed) == study.share_of(slowest)) {
     Trial trial = study.unchanged();
     trial.cores = launch.cores_used;
-    study.resize(trial, 1 / excess, 1);
+    if (in_waves) join_blocks(study, trial);
+    study.resize(trial, study.unchanged().cores / launch.cores_used, 1);
     gain = study.price(trial);
   }
   study.advise("unbalanced_cores", study.loop()->line,
                fmt::format("core {} moves {:.2f} times as much as the mean", &slowest - launch.cores.data(), excess),
-               launch.blocks > launch.cores_used
-                   ? fmt::format("share the work evenly among {} blocks, not {}", launch.cores_used, launch.blocks)
-                   : "share the work evenly among the blocks",
+               in_waves ? fmt::format("share the work evenly among {} blocks, not {}", launch.cores_used, launch.blocks)
+                        : "share the work evenly among the blocks",
                gain);
 }
 

@@ -376,6 +376,16 @@ TEST_CASE("idle and unbalanced cores are priced") {
                 explained(Stream{.bytes = 1 << 19}, 4));
 }
 
+TEST_CASE("the bound for a last wave of few blocks covers the starts of the blocks that go") {
+  const auto run = [](uint32_t blocks) {
+    return explained(Stream{.bytes = 5 * 4 * 32768 / blocks, .tile = 4096, .buffers = 1}, blocks, "910B1",
+                     {{"cores", "4"}});
+  };
+  const report::Launch waves = run(10), even = run(4);
+  const Advice advice = check_promise(waves, "unbalanced_cores", "load", even);
+  CHECK(advice.gain_cycles >= waves.cycles - even.cycles);
+}
+
 TEST_CASE("a loop over elements is bounded by the time without it") {
   const auto run = [](uint32_t elements) {
     return explained([=](char*, char*) {
