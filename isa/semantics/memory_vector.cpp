@@ -40,6 +40,14 @@ bool runs_whole(const VectorWork& work, Range written, uint32_t written_lane_bit
          (!reads_b(work.instruction) || runs_whole(work, work.b(), written, written_lane_bits));
 }
 
+// An operand that is not read may have any address.
+const uint8_t* source_a(const VectorWork& work, const uint8_t* ub) {
+  return reads_a(work.instruction) ? ub + work.instruction.a.address : ub;
+}
+const uint8_t* source_b(const VectorWork& work, const uint8_t* ub) {
+  return reads_b(work.instruction) ? ub + work.instruction.b.address : ub;
+}
+
 // Calls compute(repeat, active lanes, a, b) with each repeat's sources packed.
 template <typename Compute>
 void for_each_repeat(const VectorWork& work, const uint8_t* ub, Compute compute) {
@@ -57,8 +65,7 @@ void execute_lanewise(const VectorWork& work, uint8_t* ub) {
   const auto& [instruction, lanes, modes] = work;
   const Layout dst = work.dst();
   if (dst.contiguous(lanes) && runs_whole(work, {dst.base, dst.base + dst.bytes(lanes.count)}, dst.lane_bits)) {
-    return apply(work.operation(), modes, ub + dst.base, ub + instruction.a.address, ub + instruction.b.address,
-                 lanes.count);
+    return apply(work.operation(), modes, ub + dst.base, source_a(work, ub), source_b(work, ub), lanes.count);
   }
   const bool keeps_old = info(work.operation().opcode).shape == Shape::accumulating || dst.lane_bits < 8;
   Packed result;
@@ -79,8 +86,7 @@ void execute_compare(const VectorWork& work, VectorStorage& storage) {
   const bool to_memory = instruction.bits_place == BitsPlace::memory;
   const Range written{instruction.dst.address, instruction.dst.address + bit_bytes(lanes)};
   if (to_memory && lanes.count % 8 == 0 && runs_whole(work, written, 1)) {
-    return compare(work.operation(), modes, ub + written.begin, ub + instruction.a.address, ub + instruction.b.address,
-                   lanes.count);
+    return compare(work.operation(), modes, ub + written.begin, source_a(work, ub), source_b(work, ub), lanes.count);
   }
   for_each_repeat(work, ub, [&](uint32_t repeat, const LaneMask& active, const void* a, const void* b) {
     LaneMask result;
@@ -109,8 +115,7 @@ void execute_select(const VectorWork& work, VectorStorage& storage) {
   const Range written{dst.base, dst.base + dst.bytes(lanes.count)};
   if (!in_register && dst.contiguous(lanes) && runs_whole(work, written, dst.lane_bits) &&
       !written.overlaps({first_bit, first_bit + bit_bytes(lanes)})) {
-    return select(operation, ub + dst.base, ub + first_bit, ub + instruction.a.address, ub + instruction.b.address,
-                  lanes.count);
+    return select(operation, ub + dst.base, ub + first_bit, source_a(work, ub), source_b(work, ub), lanes.count);
   }
   const LaneMask register_bits{{storage.compare_register[0], storage.compare_register[1], storage.compare_register[0],
                                 storage.compare_register[1]}};

@@ -158,7 +158,7 @@ class Compression {
     kept.clear();
     for_each_kept(storage.ub,
                   [&](uint64_t offset) { kept.insert(kept.end(), storage.ub + offset, storage.ub + offset + size_); });
-    std::ranges::copy(kept, storage.ub + instruction_.dst.address);
+    if (!kept.empty()) std::ranges::copy(kept, storage.ub + instruction_.dst.address);
     storage.kept_lanes = kept.size() / size_;
   }
 
@@ -168,9 +168,9 @@ class Compression {
   template <typename Visit>
   void for_each_kept(const uint8_t* ub, Visit visit) const {
     for (uint32_t repeat = 0; repeat < instruction_.repeats; ++repeat) {
-      const uint8_t* row = ub + instruction_.bits.address + repeat * bits_pitch();
+      const uint64_t row = instruction_.bits.address + repeat * bits_pitch();
       for (uint32_t lane = 0; lane < span_; ++lane) {
-        if (has_bits_ ? bit_at(row, lane) : bit_at(&instruction_.operation.scalar, lane % 64)) {
+        if (has_bits_ ? bit_at(ub + row, lane) : bit_at(&instruction_.operation.scalar, lane % 64)) {
           visit(source_.offset(repeat, uint64_t{lane} * size_));
         }
       }

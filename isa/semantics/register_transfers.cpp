@@ -159,18 +159,20 @@ void make_image(const RegisterTransfer& transfer, uint8_t* image) {
   }
 }
 
-[[gnu::noinline]] void execute_in_pieces(const RegisterTransfer& transfer, uint8_t* memory) {
+[[gnu::noinline]] void execute_in_pieces(const RegisterTransfer& transfer, uint8_t* ub, uint64_t offset) {
   if (transfer.reg == nullptr && transfer.mask_reg == nullptr) return;
   alignas(16) uint8_t image[2 * kRepeatBytes];
   if (is_store(transfer)) {
     make_image(transfer, image);
-    for_each_piece(transfer,
-                   [&](uint32_t from, uint64_t to, uint32_t size) { std::memcpy(memory + to, image + from, size); });
+    for_each_piece(transfer, [&](uint32_t from, uint64_t to, uint32_t size) {
+      std::memcpy(ub + (offset + to), image + from, size);
+    });
     return;
   }
   if (transfer.mask != nullptr || transfer.mask_reg != nullptr) std::memset(image, 0, sizeof image);
-  for_each_piece(transfer,
-                 [&](uint32_t to, uint64_t from, uint32_t size) { std::memcpy(image + to, memory + from, size); });
+  for_each_piece(transfer, [&](uint32_t to, uint64_t from, uint32_t size) {
+    std::memcpy(image + to, ub + (offset + from), size);
+  });
   (transfer.mask_reg != nullptr ? mask_from_image : registers_from_image)(transfer, image);
 }
 
@@ -213,8 +215,8 @@ void describe(const RegisterTransfer& instruction, uint64_t offset, Footprint& f
 }
 
 void execute(const RegisterTransfer& instruction, uint64_t offset, VectorStorage& storage) {
+  if (!is_plain(instruction)) return execute_in_pieces(instruction, storage.ub, offset);
   uint8_t* const memory = storage.ub + offset;
-  if (!is_plain(instruction)) return execute_in_pieces(instruction, memory);
   if (instruction.opcode == Opcode::load) {
     std::memcpy(instruction.reg->bytes, memory, kRepeatBytes);
   } else {
