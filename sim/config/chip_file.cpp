@@ -13,13 +13,14 @@
 #include "sim/config/input_error.h"
 #include "sim/config/installation.h"
 #include "sim/config/names.h"
+#include "sim/config/printable.h"
 
 namespace aivsim::config {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kMaxExtensions = 16;
+constexpr size_t kMaxExtensions = 16, kMaxNameBytes = 100;
 
 fs::path builtin_folder() { return installation_prefix() / "share" / "aivsim" / "chips"; }
 
@@ -73,13 +74,13 @@ class ChipReader {
   Chip read(const fs::path& file) {
     const JsonValue generation = layers_.front().at("generation");
     chip_.generation = generation_of(generation);
-    chip_.name = file.stem().string();
+    chip_.name = printable(file.stem().string());
     std::vector<JsonValue> costs;
     for (const JsonValue& layer : layers_) {
       check_keys(layer);
       if (const auto rows = layer.find("costs")) costs.push_back(*rows);
       if (layer.file() != file) continue;
-      if (const auto name = layer.find("name")) chip_.name = name->string();
+      if (const auto name = layer.find("name")) chip_.name = read_name(*name);
       if (const auto description = layer.find("description")) chip_.description = description->string();
     }
     for (const ChipParameter& parameter : chip_parameters()) {
@@ -96,12 +97,19 @@ class ChipReader {
     return static_cast<isa::Generation>(value.one_of({"A2", "950"}));
   }
 
+  static std::string read_name(const JsonValue& value) {
+    const std::string& name = value.string();
+    if (boost::trim_copy(name).empty() || name.size() > kMaxNameBytes || printable(name) != name)
+      value.fail(fmt::format("must have 1 to {} bytes, with no control character", kMaxNameBytes));
+    return name;
+  }
+
   bool applies(const ChipParameter& parameter) const {
     return parameter.only_on.value_or(chip_.generation) == chip_.generation;
   }
 
   void check_keys(const JsonValue& layer) const {
-    std::vector<std::string> top{"format", "name", "description", "extends", "generation", "costs"};
+    std::vector<std::string> top{"$schema", "format", "name", "description", "extends", "generation", "costs"};
     std::map<std::string, std::vector<std::string>> sections;
     for (const ChipParameter& parameter : chip_parameters()) {
       if (!applies(parameter)) continue;

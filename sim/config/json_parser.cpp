@@ -13,6 +13,7 @@
 #include "sim/config/input_log.h"
 #include "sim/config/json_node.h"
 #include "sim/config/names.h"
+#include "sim/config/printable.h"
 
 namespace aivsim::config {
 namespace {
@@ -173,7 +174,7 @@ std::string JsonDocument::place(size_t offset, std::string_view key) const {
   const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
   const auto column = std::ranges::count_if(before.substr(before.rfind('\n') + 1), starts_character) + 1;
   const auto line = std::ranges::count(before, '\n') + 1;
-  return fmt::format("{}:{}:{}{}{}", file.string(), line, column, key.empty() ? "" : ": ", key);
+  return printable(fmt::format("{}:{}:{}{}{}", file.string(), line, column, key.empty() ? "" : ": ", key));
 }
 
 JsonValue JsonValue::read_file(const std::filesystem::path& path) {

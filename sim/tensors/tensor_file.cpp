@@ -9,6 +9,7 @@
 
 #include "sim/config/input_error.h"
 #include "sim/config/names.h"
+#include "sim/config/printable.h"
 
 namespace aivsim::tensors {
 
@@ -44,7 +45,7 @@ TensorFile::TensorFile(std::filesystem::path path) : path_(std::move(path)) {
 }
 
 void TensorFile::fail(std::string_view cause) const {
-  throw config::InputError(fmt::format("{}: {}", path_.string(), cause));
+  throw config::InputError(config::printable(fmt::format("{}: {}", path_.string(), cause)));
 }
 
 std::optional<Layout> TensorFile::layout() const { return header_ ? std::optional(header_->layout) : std::nullopt; }
