@@ -6,6 +6,10 @@ target_include_directories(aivsim_options INTERFACE ${PROJECT_SOURCE_DIR})
 # Without contraction, floating-point results are the same on every host.
 target_compile_options(aivsim_options INTERFACE -Wall -Wextra $<$<BOOL:${AIVSIM_WERROR}>:-Werror> -ffp-contract=off
                                                 -fno-strict-aliasing -fno-semantic-interposition)
+# Clang blames std::stable_sort's callers for a deprecated call inside libstdc++ 12.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  target_compile_options(aivsim_options INTERFACE -Wno-deprecated-declarations)
+endif()
 
 function(aivsim_check_includes folder allowed)
   file(GLOB_RECURSE files ${folder}/*.h ${folder}/*.hpp ${folder}/*.cpp)

@@ -1,3 +1,3 @@
-foreach(layer config events timing checks machine report explain runtime tensors jobs explore cli)
+foreach(layer config events timing checks machine report explain runtime embed tensors jobs explore cli)
   add_subdirectory(${layer})
 endforeach()

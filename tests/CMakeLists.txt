@@ -36,8 +36,29 @@ add_dependencies(test_explore aivsim)
 
 add_test(NAME cycles COMMAND aivsim check configs WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
+add_library(aivsim_fuzz_targets STATIC fuzz/instructions.cpp fuzz/parsers.cpp fuzz/registers.cpp)
+target_link_libraries(aivsim_fuzz_targets PUBLIC aivsim_options aivsim_kernels PRIVATE aivsim_jobs aivsim_tensors)
+target_link_libraries(test_fuzz PRIVATE aivsim_fuzz_targets)
+
+add_test(NAME schemas COMMAND tests/schemas/schemas_test.py $<TARGET_FILE:aivsim> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+if(AIVSIM_INSTALL)
+  add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test ${PROJECT_BINARY_DIR} ${CMAKE_COMMAND}
+                                ${CMAKE_CXX_COMPILER})
+endif()
+
 add_executable(aivsim_bench bench/main.cpp bench/kernels.cpp bench/operations.cpp)
 set_target_properties(aivsim_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(aivsim_bench PRIVATE aivsim_tensors aivsim_kernels aivsim_dialects)
 
 add_subdirectory(accuracy)
+
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  foreach(target parse run_instructions)
+    add_executable(fuzz_${target} fuzz/main.cpp)
+    target_compile_definitions(fuzz_${target} PRIVATE AIVSIM_FUZZ_TARGET=${target})
+    target_link_libraries(fuzz_${target} PRIVATE aivsim_fuzz_targets ${fuzzer_library})
+  endforeach()
+  get_directory_property(tests TESTS)
+  set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT ${sanitizer_environment})
+endif()

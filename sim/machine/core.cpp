@@ -20,6 +20,11 @@ Core::Core(const sc_core::sc_module_name& name, Environment& environment, uint32
 void Core::start(uint32_t block, Cycle cycle) {
   if (!parts_) parts_ = std::make_unique<Parts>(environment_, index_, memory_);
   begin_block(block, cycle);
+  wake_at(cycle);
+}
+
+void Core::wake_at(Cycle cycle) {
+  environment_.launch.last_wake = std::max(environment_.launch.last_wake, cycle);
   wake_.notify(clock_.until(cycle, index_));
 }
 
@@ -36,7 +41,7 @@ void Core::activate() {
   if (!busy_ || launch.failure) return;
   try {
     const Cycle next = run(clock_.now());
-    if (next != kNever) wake_.notify(clock_.until(next, index_));
+    if (next != kNever) wake_at(next);
     if (environment_.rendezvous.take_change()) cores_met_.notify(sc_core::SC_ZERO_TIME);
   } catch (...) {
     // SystemC would turn it into a report of its own.

@@ -45,7 +45,7 @@ class Core : public sc_core::sc_module {
   void abandon_block();
 
  private:
-  SC_HAS_PROCESS(Core);
+  using SC_CURRENT_USER_MODULE = Core;  // for SystemC 2
 
   // Made on first use, since a small launch touches few cores.
   struct Parts {
@@ -56,6 +56,7 @@ class Core : public sc_core::sc_module {
     FrontEnd front_end;
   };
 
+  void wake_at(events::Cycle cycle);
   void activate();
   events::Cycle run(events::Cycle now);
   void begin_block(uint32_t block, events::Cycle cycle);

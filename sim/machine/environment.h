@@ -20,8 +20,9 @@ struct LaunchState {
   std::optional<isa::Callback<>> body;
   uint32_t next_block = 0;
   events::Cycle end = 0;
-  bool halted = false;         // no kernel code runs any more; what was issued still gets its times
-  std::exception_ptr failure;  // of the simulator or a listener, not of the kernel
+  bool halted = false;          // no kernel code runs any more; what was issued still gets its times
+  std::exception_ptr failure;   // of the simulator or a listener, not of the kernel
+  events::Cycle last_wake = 0;  // no core has asked to be woken later
 };
 
 // What all the cores of a machine share.

@@ -24,6 +24,11 @@ void Machine::begin_launch(const isa::Launch& request, isa::Callback<> body, eve
   for (uint32_t core = 0; core < cores; ++core) cores_[core]->start(core, start);
 }
 
+void Machine::wait_until_dry() {
+  const events::Cycle& last_wake = environment_.launch.last_wake;
+  while (clock_.now() <= last_wake) wait(clock_.until(last_wake + 1, 0));
+}
+
 bool Machine::end_launch() {
   LaunchState& launch = environment_.launch;
   std::vector<StuckCore> stuck;

@@ -7,6 +7,11 @@
 
 namespace aivsim::machine {
 
+// The way out to the memory model of a user's platform.
+struct Embedding {
+  tlm::tlm_initiator_socket<>& socket;
+};
+
 // The vector cores of a chip. Bind `socket` to a memory model whose b_transport annotates its delay and does not wait.
 class Machine : public sc_core::sc_module, private MemoryPort {
  public:
@@ -15,8 +20,12 @@ class Machine : public sc_core::sc_module, private MemoryPort {
 
   // The launch runs while the simulation does. `body` must live until end_launch().
   void begin_launch(const isa::Launch& request, isa::Callback<> body, events::Cycle start);
-  // Once the simulation has run dry: a block that has not ended by then never will. Returns whether all did.
+  // From a thread of a simulation that has other work too: returns when the cores have run dry.
+  void wait_until_dry();
+  // Once they have: a block that has not ended by then never will. Returns whether all did.
   bool end_launch();
+
+  const CycleClock& clock() const { return clock_; }
 
   tlm_utils::simple_initiator_socket<Machine> socket{"socket"};
 

@@ -49,13 +49,26 @@ struct Device::Parts {
         std::vector<events::Listener*> listeners)
       : chip(simulated), options(chosen), environment(chip, options.auto_sync, findings, std::move(listeners)) {
     environment.omit_sync = options.omit_sync;
-    cores.socket.bind(memory.socket);
+    if (embedded()) {
+      cores.socket.bind(options.embedding->socket);
+    } else {
+      cores.socket.bind(memory.emplace("memory", chip).socket);
+    }
+  }
+
+  bool embedded() const { return options.embedding != nullptr; }
+
+  Cycle start_cycle() {
+    if (!embedded()) return next_start;
+    if (!sc_core::sc_is_running() || sc_core::sc_get_current_process_handle().proc_kind() != sc_core::SC_THREAD_PROC_)
+      throw std::logic_error("in a SystemC platform, a kernel must be launched from an SC_THREAD");
+    return next_start = std::max(next_start, cores.clock().now() + 1);
   }
 
   Cycle cycles(double microseconds) const { return static_cast<Cycle>(std::ceil(microseconds * chip.clock_mhz)); }
 
   void begin(const events::LaunchBegun& event) {
-    if (std::exchange(launching, true)) throw std::logic_error("a kernel cannot launch another");
+    if (std::exchange(launching, true)) throw std::logic_error("a launch cannot begin while another runs");
     for (events::Listener* listener : environment.listeners) listener->launch_begun(event);
   }
 
@@ -65,14 +78,15 @@ struct Device::Parts {
     launching = false;
     next_start = event.end + cycles(event.overhead_us) + 1;
     for (events::Listener* listener : environment.listeners) listener->launch_ended(event);
+    if (embedded()) sc_core::wait(cores.clock().until(next_start - 1, 0));
   }
 
   config::Chip chip;
   DeviceOptions options;
   machine::Environment environment;
-  Simulation simulation;
+  std::unique_ptr<Simulation> simulation = embedded() ? nullptr : std::make_unique<Simulation>();
   machine::Machine cores{"cores", environment};
-  machine::SharedMemory memory{"memory", chip};
+  std::optional<machine::SharedMemory> memory;
   timing::Launcher launcher{chip.launch};
   Cycle next_start = 0;
   bool launching = false;
@@ -118,14 +132,14 @@ bool Device::launch(const isa::Launch& launch, isa::Callback<> body) {
   }
   const config::Chip& chip = parts_->chip;
   const uint32_t cores = std::min(launch.blocks, chip.cores);
-  parts_->begin({launch.kernel, events::Processor::vector_cores, launch.blocks, cores, parts_->next_start});
+  parts_->begin({launch.kernel, events::Processor::vector_cores, launch.blocks, cores, parts_->start_cycle()});
   parts_->cores.begin_launch(launch, body, parts_->next_start);
   {
     const machine::FaultTrap trap(parts_->options.time_limit_s);
-    sc_core::sc_start();
+    parts_->embedded() ? parts_->cores.wait_until_dry() : sc_core::sc_start();
   }
   const bool completed = parts_->cores.end_launch();
-  const auto [l2_hit, hbm_read, hbm_write] = parts_->memory.take_traffic();
+  const auto [l2_hit, hbm_read, hbm_write] = parts_->memory ? parts_->memory->take_traffic() : timing::Traffic{};
   parts_->end({parts_->environment.launch.end,
                parts_->launcher.overhead_us(launch.kernel, cores),
                completed,
@@ -136,7 +150,7 @@ bool Device::launch(const isa::Launch& launch, isa::Callback<> body) {
 
 bool Device::launch_on_cpus(const char* kernel, isa::Callback<> body, isa::Site site) {
   const config::AiCpus& cpus = parts_->chip.cpus;
-  parts_->begin({kernel, events::Processor::ai_cpus, 1, cpus.count, parts_->next_start});
+  parts_->begin({kernel, events::Processor::ai_cpus, 1, cpus.count, parts_->start_cycle()});
   // Code outside any shard is charged as one.
   parts_->cpus_free.assign(cpus.count, parts_->next_start + parts_->cycles(cpus.shard_us));
   std::string failure;

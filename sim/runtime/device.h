@@ -9,6 +9,10 @@
 #include "sim/events/events.h"
 #include "sim/events/findings.h"
 
+namespace aivsim::machine {
+struct Embedding;
+}
+
 namespace aivsim::runtime {
 
 struct DeviceOptions {
@@ -16,6 +20,8 @@ struct DeviceOptions {
   double time_limit_s = 0;  // host processor time for each launch; 0 is no limit
   // For asking what would happen without some synchronisation: the instructions it accepts are left out.
   std::function<bool(const isa::Sync&, const isa::Origin&)> omit_sync{};
+  // If set, the device is part of the caller's SystemC simulation, and a launch holds the calling thread while it runs.
+  const machine::Embedding* embedding = nullptr;
 };
 
 // A simulated chip with its memory. While it lives, the calls of isa/core/host.h go to it. A process has at most one at
