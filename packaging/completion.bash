@@ -7,7 +7,8 @@ _aivsim() {
     if ((COMP_CWORD == 1)); then
         choices="--help --version $("$program" --help 2>/dev/null | awk '/^  [a-z]/ { print $1 }')"
     elif [[ $word == -* ]]; then
-        choices=$("${help[@]}" 2>/dev/null | grep -oE '^  -[^ ]*( \[ --[a-z-]+|, -[a-z-]+)?' | grep -oE -- ' -[a-zA-Z-]+=?')
+        choices=$("${help[@]}" 2>/dev/null | grep -oE '^  -[^ ]*( \[ --[a-z-]+|, -[a-z-]+)?' |
+            grep -oE -- ' -[a-zA-Z-]+=?')
     elif [[ $previous == --chip ]]; then
         choices=$("$program" list 2>/dev/null | awk '/ generation, / { print $1 }')
     elif [[ $previous == --* ]]; then

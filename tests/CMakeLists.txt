@@ -40,7 +40,8 @@ add_library(aivsim_fuzz_targets STATIC fuzz/instructions.cpp fuzz/parsers.cpp fu
 target_link_libraries(aivsim_fuzz_targets PUBLIC aivsim_options aivsim_kernels PRIVATE aivsim_jobs aivsim_tensors)
 target_link_libraries(test_fuzz PRIVATE aivsim_fuzz_targets)
 
-add_test(NAME schemas COMMAND tests/schemas/schemas_test.py $<TARGET_FILE:aivsim> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME schemas COMMAND tests/schemas/schemas_test.py $<TARGET_FILE:aivsim>
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 if(AIVSIM_INSTALL)
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test ${PROJECT_BINARY_DIR} ${CMAKE_COMMAND}

@@ -13,10 +13,11 @@ from typing import Any
 from jsonschema import Draft7Validator
 
 AIVSIM = sys.argv.pop(1)
-BUILT_IN = {"chip": "910B1", "kernel": "sign", "dtype": "float32", "shape": [4096]}
-OWN = {"chip": "910B1", "kernel": {"source": str(Path("tests/jobs/samples/echo.asc").resolve()), "entry": "f"}}
-OUTPUT = {"kind": "output", "name": "y", "dtype": "int8", "shape": 1}
-PROBE = {"?": 0}
+Json = dict[str, Any]
+BUILT_IN: Json = {"chip": "910B1", "kernel": "sign", "dtype": "float32", "shape": [4096]}
+OWN: Json = {"chip": "910B1", "kernel": {"source": str(Path("tests/jobs/samples/echo.asc").resolve()), "entry": "f"}}
+OUTPUT: Json = {"kind": "output", "name": "y", "dtype": "int8", "shape": 1}
+PROBE: Json = {"?": 0}
 
 
 def aivsim(*arguments: str) -> subprocess.CompletedProcess[str]:
@@ -26,7 +27,7 @@ def aivsim(*arguments: str) -> subprocess.CompletedProcess[str]:
 JOB, CHIP, REPORT = (json.loads(aivsim("schema", name).stdout) for name in ("job", "chip", "report"))
 
 
-def objects_in(value: Any) -> list[dict[str, Any]]:
+def objects_in(value: Any) -> list[Json]:
     children = value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
     return [value] * isinstance(value, dict) + [found for child in children for found in objects_in(child)]
 
@@ -85,7 +86,7 @@ class Schemas(unittest.TestCase):
         self.assertEqual(set(CHIP["properties"]), allowed(PROBE))
         self.assertEqual(set(CHIP["properties"]["vector"]["properties"]), allowed({"vector": PROBE}))
         self.assertEqual(set(CHIP["properties"]["cores"]["anyOf"][1]["properties"]), allowed({"cores": PROBE}))
-        row = {"costs": {"mine": {"operations": [], **PROBE}}}
+        row: Json = {"costs": {"mine": {"operations": [], **PROBE}}}
         self.assertEqual(set(CHIP["definitions"]["cost_row"]["properties"]), allowed(row))
 
     def test_the_report_schema_has_the_keys_that_the_writer_writes(self) -> None:
@@ -109,8 +110,9 @@ class Schemas(unittest.TestCase):
         for each in objects_in(closed):
             if "properties" in each:
                 each["additionalProperties"] = False
-        for change in {}, {"kernel": "neg", "chip": "950PR"}, {"kernel": "neg_aicpu"}:
-            self.assertEqual(errors(closed, json.loads(self.run_job({**BUILT_IN, **change}, "--json").stdout)), [])
+        for kernel, chip in ("sign", "910B1"), ("neg", "950PR"), ("neg_aicpu", "910B1"):
+            job = {**BUILT_IN, "kernel": kernel, "chip": chip}
+            self.assertEqual(errors(closed, json.loads(self.run_job(job, "--json").stdout)), [])
         (self.folder / "faulty.asc").write_text("__global__ void f(GM_ADDR y) { y[1 << 14] = 1; }")
         faulty = {**OWN, "kernel": {"source": "faulty.asc", "entry": "f"}, "args": [OUTPUT]}
         report = json.loads(self.run_job(faulty, "--json").stdout)
