@@ -10,9 +10,11 @@ namespace {
 
 namespace Reg = AscendC::Reg;
 
+// A host address, because offset 0 would be a null pointer, which C++ does not let a loop advance.
 template <typename T>
 T* pointer(const Local& tensor, const Origin& origin) {
-  return reinterpret_cast<T*>(tensor.checked_address(origin));
+  const isa::BlockContext& core = isa::block_context();
+  return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(core.ub) + core.ub_offset(tensor.checked_address(origin)));
 }
 
 // A load has no mask. Clearing the lanes past the end shows that whatever lies there is not used.
