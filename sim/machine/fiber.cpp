@@ -5,6 +5,7 @@
 // Present when a user's kernel is built with AddressSanitizer, which must be told of every change of stack.
 extern "C" [[gnu::weak]] void __sanitizer_start_switch_fiber(void** fake_stack, const void* bottom, size_t size);
 extern "C" [[gnu::weak]] void __sanitizer_finish_switch_fiber(void* fake_stack, const void** bottom, size_t* size);
+extern "C" [[gnu::weak]] void __asan_unpoison_memory_region(const volatile void* begin, size_t size);
 
 namespace aivsim::machine {
 namespace {
@@ -32,6 +33,8 @@ struct BorrowedStack {
 Fiber::Fiber(uint32_t core) : stack_(kStackBytes, Mapping::Placement::anywhere), core_(core), inside_(), outside_() {}
 
 void Fiber::start(std::function<void()> body) {
+  // The frames of a body that was dropped still have their red zones.
+  if (!finished_ && __asan_unpoison_memory_region != nullptr) __asan_unpoison_memory_region(stack_.data(), kStackBytes);
   body_ = std::move(body);
   finished_ = false;
   BorrowedStack borrowed;
