@@ -1,5 +1,6 @@
 // The real commands with the real compiler. The tests share one cache, so each sample is compiled once.
 #include <dlfcn.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 
@@ -184,7 +185,7 @@ TEST_CASE("shared objects that one process loads keep their own inline variables
 
 TEST_CASE("a CMake project in the vendor's style builds, and its program follows how it was compiled") {
   const std::string prefix = "-DCMAKE_PREFIX_PATH=" + runtime::toolkit_folder().string();
-  const std::string compiler = "-DCMAKE_CXX_COMPILER=" + runtime::host_compiler().back();
+  const std::string compiler = fmt::format("-DCMAKE_CXX_COMPILER={}", fmt::join(runtime::host_compiler(), ";"));
   REQUIRE(Run({"cmake", "-GNinja", "-S", "project", "-B", "../build", prefix, compiler}).status == 0);
   REQUIRE(Run({"cmake", "--build", "../build"}).status == 0);
   const Run direct({"../build/demo"});
