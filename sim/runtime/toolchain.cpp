@@ -65,6 +65,15 @@ void run_tool(const Command& command, const std::string& failure, const ProcessO
   if (!run_process(command, options).passed()) throw InputError(failure);
 }
 
+// Clang's line markers call a file in the current folder "./name", and GCC's "name". Reports should not differ.
+std::string with_plain_file_names(std::string text) {
+  for (size_t marker = text.find("\n# "); marker != text.npos; marker = text.find("\n# ", marker + 1)) {
+    const size_t quote = text.find_first_not_of("0123456789 ", marker + 2);
+    if (quote != text.npos && text.compare(quote, 3, "\"./") == 0) text.erase(quote + 1, 2);
+  }
+  return text;
+}
+
 std::string compile_failure(const CompileRequest::Input& source) {
   return source.text == "-" ? "the source did not compile" : source.text + " did not compile";
 }
@@ -121,7 +130,7 @@ void Toolchain::compile(const Input& source, const std::string& output, const st
   }
   run_tool(command, compile_failure(source), {.input = standard_input_});
 
-  const std::string text = read_text(preprocessed);
+  const std::string text = with_plain_file_names(read_text(preprocessed));
   const LexedSource lexed = lex(text);
   files_read_.insert(lexed.files.begin(), lexed.files.end());
   has_main_ |= std::ranges::count(lexed.tokens, std::string_view("main"), &Token::text) != 0;
