@@ -43,7 +43,8 @@ target_link_libraries(test_fuzz PRIVATE aivsim_fuzz_targets)
 add_test(NAME schemas COMMAND tests/schemas/schemas_test.py $<TARGET_FILE:aivsim>
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-if(AIVSIM_INSTALL)
+# Under AddressSanitizer, Debian's SystemC crashes in any program that has an SC_THREAD, as a platform does.
+if(AIVSIM_INSTALL AND NOT CMAKE_BUILD_TYPE STREQUAL Sanitize)
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test ${PROJECT_BINARY_DIR} ${CMAKE_COMMAND}
                                 ${CMAKE_CXX_COMPILER})
 endif()
