@@ -50,7 +50,7 @@ class AccessList {
   std::vector<PastAccess> take();
 
  private:
-  static constexpr size_t kLeastLimit = 64;
+  static constexpr size_t kLeastLimit = 24;
 
   static size_t slot_of(const semantics::Region& region) {
     return (region.base * 0x9e3779b97f4a7c15 + region.run * 0xc2b2ae3d27d4eb4f) >> 58;

@@ -58,7 +58,7 @@ class FrontEnd {
   [[noreturn]] void halt();
 
  private:
-  static constexpr size_t kBatchTickets = 256;
+  static constexpr size_t kBatchTickets = 512;
 
   // front_end.cpp
   void run_block();

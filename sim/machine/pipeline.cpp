@@ -78,6 +78,12 @@ bool Pipeline::dispatch() {
   Cycle& scalar_free = pipes_[index(Pipe::s)].free;
   for (; next_ != end_; ++next_) {
     const Ticket& ticket = *next_;
+    // The cores take turns, too many for the host to follow each one's batch by itself.
+    constexpr ptrdiff_t kTicketsAhead = 24;
+    if (end_ - next_ > kTicketsAhead) {
+      __builtin_prefetch(&next_[kTicketsAhead].origin);
+      __builtin_prefetch(&next_[kTicketsAhead].amount);
+    }
     if (ticket.pipe == Pipe::s) {
       if (!run_on_scalar_unit(ticket)) break;
       continue;
@@ -88,8 +94,11 @@ bool Pipeline::dispatch() {
     if (++pipe.next_arrival == sync_.queue_depth) pipe.next_arrival = 0;
     const auto queue_full_cycles = static_cast<uint32_t>(room - scalar_free);
     scalar_free = room + ticket.dispatch_cycles;
-    if (!pipe.queue.empty() || !run(pipe, ticket, scalar_free, queue_full_cycles))
-      pipe.queue.push() = {ticket, scalar_free, queue_full_cycles};
+    if (pipe.queue.empty() && run(pipe, ticket, scalar_free, queue_full_cycles)) continue;
+    Queued& queued = pipe.queue.push();
+    queued.ticket = ticket;
+    queued.dispatched = scalar_free;
+    queued.queue_full_cycles = queue_full_cycles;
   }
   return next_ != first;
 }

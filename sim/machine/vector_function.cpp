@@ -61,7 +61,7 @@ StepNumber VectorFunction::number_of(const isa::VectorRegister* source, bool pai
   return source != nullptr && pair ? std::max(number_of(source), number_of(source + 1)) : number_of(source);
 }
 
-uint64_t VectorFunction::append(const timing::Step& step, const LaneFlow& flow) {
+[[gnu::always_inline]] inline uint64_t VectorFunction::append(const timing::Step& step, const LaneFlow& flow) {
   program_.push_back(step);
   flows_.push_back(flow);
   has_partial_mask_ |= flow.enabled_bytes != kRepeatBytes;

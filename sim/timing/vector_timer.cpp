@@ -39,7 +39,9 @@ VectorTime VectorTimer::time(const isa::MemoryVector& instruction, const semanti
   uint64_t hash = 0;
   for (const uint64_t word : key) hash = (hash ^ word) * 0x9e3779b97f4a7c15 + (hash >> 29);
   Remembered& remembered = instructions_[(hash >> 40) % 4096];
-  if (remembered.key == key) return noted(remembered.time);
+  uint64_t differences = 0;
+  for (size_t i = 0; i < key.size(); ++i) differences |= remembered.key[i] ^ key[i];
+  if (differences == 0) return noted(remembered.time);
 
   remembered.key = key;
   if (chip_.generation == isa::Generation::a2) {
