@@ -38,7 +38,7 @@ install(TARGETS aivsim aivsim_library EXPORT aivsim RUNTIME DESTINATION bin LIBR
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/aivsim/toolkit DESTINATION share/aivsim)
 install(DIRECTORY configs/ DESTINATION share/aivsim/jobs FILES_MATCHING PATTERN *.json PATTERN chips EXCLUDE)
 install(DIRECTORY docs/ DESTINATION share/doc/aivsim)
-install(FILES CHANGELOG.md DESTINATION share/doc/aivsim)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/aivsim)
 install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions RENAME aivsim)
 
 if(NOT CMAKE_CROSSCOMPILING)

@@ -10,6 +10,7 @@
 #define __aicore__
 #define __vector__
 #define __host__
+#define __host_aicore__
 #define __mix__(cubes, vectors)
 #define __gm__
 #define __ubuf__

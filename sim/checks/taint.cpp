@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-
-
 namespace aivsim::checks {
 
 using semantics::Range;
@@ -58,8 +56,7 @@ void GlobalTaint::report_outputs(Range range, const Allocation& allocation, even
     const bool same_line = spill.source.place.origin.line == spill.store.origin.line;
     const events::Place places[] = {spill.source.place, spill.store};
     findings.add(
-        events::FindingKind::uninitialized, *spill.severity,
-        std::span(places).subspan(same_line ? 1 : 0), [&] {
+        events::FindingKind::uninitialized, *spill.severity, std::span(places).subspan(same_line ? 1 : 0), [&] {
           const Range first{allocation.device + remaining.front().begin, allocation.device + remaining.front().end};
           return events::Explanation{fmt::format("{} puts uninitialised data in an output, {}{}: {}",
                                                  spill.store.origin.call, describe_bytes(first, &allocation),

@@ -48,7 +48,7 @@ class GlobalTaint {
     TaintSource source;
     events::Place store;
     std::optional<events::Severity> severity;  // none for padding
-    bool settled = false;  // reported, or reloaded
+    bool settled = false;                      // reported, or reloaded
   };
 
   semantics::Range inside(semantics::Range range) const {

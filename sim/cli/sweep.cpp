@@ -10,9 +10,9 @@
 #include "sim/cli/options.h"
 #include "sim/cli/worker_option.h"
 #include "sim/config/names.h"
+#include "sim/config/printable.h"
 #include "sim/explore/shards.h"
 #include "sim/explore/slurm.h"
-#include "sim/explore/text.h"
 #include "sim/report/summary.h"
 
 namespace aivsim::cli {
@@ -188,7 +188,7 @@ class SweepCommand {
     // A shard's failures may be just its share of a good sweep.
     const bool none_ran = !shard_ && table.count(explore::Status::invalid) == table.rows.size();
     const std::string error = none_ran ? "aivsim: no point could run: " + table.rows.at(0).message + '\n' : "";
-    report::print(explore::terminal_text(error), common_.json ? json_text(table) : explore::terminal_text(text));
+    report::print(config::printable_lines(error), common_.json ? json_text(table) : config::printable_lines(text));
     if (none_ran) return kCouldNotRun;
     return shard_ || table.best() ? kPassed : kFailed;
   }

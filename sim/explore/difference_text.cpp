@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/config/printable.h"
 #include "sim/explore/difference.h"
 #include "sim/explore/sorting.h"
-#include "sim/explore/text.h"
 
 namespace aivsim::explore {
 namespace {
@@ -130,7 +130,7 @@ std::string difference_text(const Difference& difference, bool all) {
   sort_stably(launches, std::greater(), cycles_moved);
   text += first_of(launches, all ? SIZE_MAX : kLaunchesShown, "launches",
                    [&](const LaunchChange* change) { return launch_text(difference, *change, all); });
-  return terminal_text(text);
+  return config::printable_lines(text);
 }
 
 }  // namespace aivsim::explore

@@ -32,15 +32,6 @@ std::string valid_utf8(std::string_view text) {
   return valid;
 }
 
-std::string terminal_text(std::string_view text) {
-  std::string plain;
-  for_each_character(text, [&](char32_t character) {
-    const bool is_control = (character < ' ' && character != '\n') || (character >= 0x7F && character < 0xA0);
-    append(plain, is_control ? kReplacement : character);
-  });
-  return plain;
-}
-
 std::string xml_text(std::string_view text) {
   std::string escaped;
   for_each_character(text, [&](char32_t character) {

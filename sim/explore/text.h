@@ -9,9 +9,6 @@ namespace aivsim::explore {
 // Bytes that are not UTF-8 become U+FFFD.
 std::string valid_utf8(std::string_view text);
 
-// Control characters but the line break become U+FFFD too, so that they cannot steer a terminal.
-std::string terminal_text(std::string_view text);
-
 // For an element's content or an attribute's value. Characters that XML cannot hold become U+FFFD.
 std::string xml_text(std::string_view text);
 

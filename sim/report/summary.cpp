@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "sim/config/printable.h"
 #include "sim/report/source_text.h"
 
 namespace aivsim::report {
@@ -20,13 +21,6 @@ constexpr size_t kAdviceShown = 3;
 
 std::string counted(uint64_t count, std::string_view one, std::string_view plural_ending = "s") {
   return fmt::format("{} {}{}", fmt::group_digits(count), one, count == 1 ? "" : plural_ending);
-}
-
-// Users' text must not steer the terminal.
-std::string printable(std::string text) {
-  const auto is_control = [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 0x7f; };
-  std::ranges::replace_if(text, is_control, '?');
-  return text;
 }
 
 // Empty if the file cannot be read.
@@ -260,7 +254,7 @@ std::string findings_text(const Report& report) {
   if (findings.size() > kFindingsShown) {
     text += fmt::format("The report has {}.\n\n", counted(findings.size() - kFindingsShown, "more finding"));
   }
-  return printable(text);
+  return config::printable_lines(text);
 }
 
 std::string summary_text(const Report& report, const std::filesystem::path& folder) {
@@ -281,7 +275,7 @@ std::string summary_text(const Report& report, const std::filesystem::path& fold
   if (!report.files.empty()) {
     text += row("files", fmt::format("{} in {}", fmt::join(report.files, ", "), (folder / "").string()));
   }
-  return printable(text);
+  return config::printable_lines(text);
 }
 
 void print(const std::string& findings, const std::string& result) {

@@ -43,10 +43,10 @@ struct LaunchTimes {
 using LaunchFunction = std::function<void(const kernels::Request&, void* x, void* y)>;
 
 // The launch alone, with every check on, against memcpy of its input. Throws if the kernel has an error.
-LaunchTimes time_launch(const config::Chip& chip, const kernels::Request& request, const LaunchFunction& launch, const runtime::SessionOptions& options = {});
+LaunchTimes time_launch(const config::Chip& chip, const kernels::Request& request, const LaunchFunction& launch,
+                        const runtime::SessionOptions& options = {});
 
 void time_kernels(Selection& selection);
 void time_operations(Selection& selection);
-
 
 }  // namespace aivsim::bench

@@ -10,7 +10,8 @@
 namespace aivsim::bench {
 
 bool Selection::names_a_type() const {
-  return std::ranges::any_of(isa::kElementTypes, [&](const isa::ElementTypeInfo& type) { return std::ranges::count(words_, type.name) > 0; });
+  return std::ranges::any_of(
+      isa::kElementTypes, [&](const isa::ElementTypeInfo& type) { return std::ranges::count(words_, type.name) > 0; });
 }
 
 bool Selection::choose(const std::set<std::string>& columns, const std::string& heading) {
@@ -22,7 +23,8 @@ bool Selection::choose(const std::set<std::string>& columns, const std::string& 
   return true;
 }
 
-LaunchTimes time_launch(const config::Chip& chip, const kernels::Request& request, const LaunchFunction& launch, const runtime::SessionOptions& options) {
+LaunchTimes time_launch(const config::Chip& chip, const kernels::Request& request, const LaunchFunction& launch,
+                        const runtime::SessionOptions& options) {
   constexpr int kTimings = 5;
   const size_t bytes = request.elements() * isa::bytes(request.type);
   runtime::Session session(chip, options);
@@ -50,7 +52,7 @@ int main(int argc, char** argv) {
     Selection selection({argv + 1, argv + argc});
     time_kernels(selection);
     time_operations(selection);
-    
+
     if (selection.chosen() == 0) throw std::runtime_error("no case has all those words");
   } catch (const std::exception& error) {
     std::fprintf(stderr, "bench: %s\n", error.what());

@@ -37,9 +37,10 @@ struct Tile {
 template <typename T>
 Work work(const char* name, void (*compute)(const Tile<T>&), Chips chips = Chips::both) {
   return {name, isa::element_type_of<T>(), chips, [name, compute](const kernels::Request& request, void* x, void* y) {
-            kernels::launch_stream<T>(name, request, x, y, {4, 256}, [compute](const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& scratch, uint32_t count) {
-              compute({dst, src, scratch, count});
-            });
+            kernels::launch_stream<T>(
+                name, request, x, y, {4, 256},
+                [compute](const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& scratch,
+                          uint32_t count) { compute({dst, src, scratch, count}); });
           }};
 }
 
@@ -188,13 +189,15 @@ std::vector<Work> all_work() {
 }
 
 LaunchTimes time_work(const config::Chip& chip, const Work& work) {
-  return time_launch(chip, {.type = work.type, .shape = {kBytes / bytes(work.type)}, .tile_bytes = kTileBytes}, work.launch);
+  return time_launch(chip, {.type = work.type, .shape = {kBytes / bytes(work.type)}, .tile_bytes = kTileBytes},
+                     work.launch);
 }
 
 }  // namespace
 
 void time_operations(Selection& selection) {
-  const std::string heading = fmt::format("{:<19}{:<7}{:<10}{:>10}{:>10}{:>14}", "operation", "chip", "type", "launch ms", "x memcpy", "x float32 add");
+  const std::string heading = fmt::format("{:<19}{:<7}{:<10}{:>10}{:>10}{:>14}", "operation", "chip", "type",
+                                          "launch ms", "x memcpy", "x float32 add");
   const std::vector<Work> all = all_work();
   for (const char* chip_name : {"910B1", "950PR"}) {
     const config::Chip chip = config::load_chip(chip_name);
@@ -204,7 +207,8 @@ void time_operations(Selection& selection) {
       if (!selection.choose({"operations", work.name, chip.name, name(work.type)}, heading)) continue;
       const LaunchTimes times = time_work(chip, work);
       if (add_ms == 0) add_ms = &work == &all.front() ? times.launch_ms : time_work(chip, all.front()).launch_ms;
-      fmt::print("{:<19}{:<7}{:<10}{:10.1f}{:10.1f}{:14.1f}\n", work.name, chip.name, name(work.type), times.launch_ms, times.launch_ms / times.memcpy_ms, times.launch_ms / add_ms);
+      fmt::print("{:<19}{:<7}{:<10}{:10.1f}{:10.1f}{:14.1f}\n", work.name, chip.name, name(work.type), times.launch_ms,
+                 times.launch_ms / times.memcpy_ms, times.launch_ms / add_ms);
     }
   }
 }

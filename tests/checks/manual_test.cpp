@@ -62,7 +62,8 @@ TEST_CASE("the manual shows each kind of finding, and its repair is clean") {
   for (const auto& [name, body] : read_examples()) bodies += fmt::format("if (name == \"{}\") {{\n{}}}\n", name, body);
   const runtime::TemporaryFolder folder;
   const std::string aivsim = config::installation_prefix() / "bin" / "aivsim";
-  const std::string source = folder.path() / "examples.asc", program = folder.path() / "examples", out = folder.path() / "out";
+  const std::string source = folder.path() / "examples.asc", program = folder.path() / "examples",
+                    out = folder.path() / "out";
   runtime::write_text(source, fmt::format(kProgram, bodies));
   REQUIRE(runtime::run_process({aivsim, "cc", "--npu-arch=dav-2201", source, "-o", program}).exit_status == 0);
 

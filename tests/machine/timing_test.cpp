@@ -110,7 +110,7 @@ TEST_CASE("a count-style call on the A2 is five instructions and resets the mask
 
 // A 1 GHz chip, so that nanoseconds are cycles, whose memory never runs out of bandwidth.
 std::vector<config::ChipSetting> plain_memory() {
-  return {{"clock_mhz", "1000"},          {"memory.l2_read_ns", "100"}, {"memory.hbm_read_ns", "300"},
+  return {{"clock_mhz", "1000"},          {"memory.l2_read_ns", "100"},    {"memory.hbm_read_ns", "300"},
           {"load.bytes_per_cycle", "64"}, {"load.window_requests", "1e9"}, {"memory.hbm_read_gb_per_s", "1e7"},
           {"memory.l2_gb_per_s", "1e7"}};
 }

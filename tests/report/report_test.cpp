@@ -149,7 +149,7 @@ TEST_CASE("a finding reads like a diagnostic, with the source of both sides and 
                                      file + ":1: note: DataCopy on pipe MTE2 of core 0\n" +
                                      "    1 | DataCopy(x, gm, n);\n" +  //
                                      file + ":2: note: Add on pipe V of core 5\n" +
-                                     "    2 | Add(z, x, y, n); // ?[2J\n"
+                                     "    2 | Add(z, x, y, n); // \\x1b[2J\n"
                                      "  repair: add a flag\n\n");
 }
 
