@@ -56,8 +56,8 @@ def best(command: list[str], before: Callable[[], object] = lambda: None, times:
 
 
 def show(case: str, cost: Cost, against: str, baseline: Cost) -> None:
-    print(f"{case:<46}{cost.seconds * 1000:9.0f}{cost.peak_mib:10.0f}{cost.seconds / baseline.seconds:8.2f} x {against}",
-          flush=True)
+    ratio = cost.seconds / baseline.seconds
+    print(f"{case:<46}{cost.seconds * 1000:9.0f}{cost.peak_mib:10.0f}{ratio:8.2f} x {against}", flush=True)
 
 
 def job(name: str, **keys: object) -> str:
@@ -93,9 +93,9 @@ def time_sources(aivsim: str) -> None:
     compiler = best([os.environ.get("CXX", "c++"), "-std=c++20", "empty.cpp", "-o", "empty"], times=3)
     Path("twice.asc").write_text(KERNEL)
     Path("program.asc").write_text(EXAMPLE.read_text())
-    tensor = {"dtype": "float32", "shape": [8, 4096]}
+    tensor: dict[str, object] = {"dtype": "float32", "shape": [8, 4096]}
     user = job("user.json", chip="910B1", kernel={"source": "twice.asc", "entry": "twice"}, blocks=8,
-               args=[{"name": "x", "kind": "input", **tensor}, {"name": "y", "kind": "output", **tensor}])
+               args=[dict(tensor, name="x", kind="input"), dict(tensor, name="y", kind="output")])
     for case, source, command in (("run a user's kernel", "twice.asc", [aivsim, "run", user]),
                                   ("exec a program", "program.asc", [aivsim, "exec", "program.asc", "--chip=950PR"])):
         show(f"{case}, edited", best(command, lambda: edit(source), 3), "compiling an empty program", compiler)

@@ -19,6 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+DRIVER_MACROS = ('-DAIVSIM_CHIP="910B1"', "-DAIVSIM_AUTO_SYNC=1")  # what `aivsim cc` defines
 
 
 @dataclass
@@ -77,9 +78,11 @@ def main(build: str, *chosen: str) -> int:
 
     headers = {file for folder in folders for pattern in ("*.h", "*.hpp") for file in folder.rglob(pattern)}
     # A samples folder holds the tests' inputs, which stand for users' code.
-    unseen = sorted(file for file in headers.difference(*(seen for _, seen in results)) if "samples" not in file.parts)
+    # A header that only refuses has no code to check.
+    unseen = sorted(file for file in headers.difference(*(seen for _, seen in results))
+                    if "samples" not in file.parts and "\n#error" not in file.read_text())
     if unseen:
-        results.append(check(Unit(header_options, unseen)))
+        results.append(check(Unit((*header_options, *DRIVER_MACROS), unseen)))
     return 0 if all(clean for clean, _ in results) else 1
 
 

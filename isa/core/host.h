@@ -36,7 +36,7 @@ class Callback {
  public:
   template <typename Function>
   Callback(const Function& function)
-      : function_(&function), call_([](const void* erased, Arguments... arguments) {
+      : function_(static_cast<const void*>(&function)), call_([](const void* erased, Arguments... arguments) {
           (*static_cast<const Function*>(erased))(arguments...);
         }) {}
 

@@ -107,8 +107,8 @@ CostTable read_costs(const std::vector<JsonValue>& layers, isa::Generation gener
       }
       if (rows.size() == kMaxRows) member.value.fail(fmt::format("a chip has at most {} cost rows", kMaxRows));
       if (!member.value.find("operations")) {
-        std::vector<std::string> names;
-        for (const Row& row : rows) names.push_back(row.name());
+        std::vector<std::string> names(rows.size());
+        std::ranges::transform(rows, names.begin(), &Row::name);
         member.value.fail(fmt::format("a new row needs 'operations'. To change a row, use its name: {}",
                                       suggest(member.name, names)));
       }

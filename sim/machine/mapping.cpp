@@ -10,11 +10,13 @@ namespace {
 
 class NoRoom : public std::bad_alloc {
  public:
-  explicit NoRoom(size_t size) : message_(fmt::format("the host has no room for {} bytes of simulated memory", size)) {}
-  const char* what() const noexcept override { return message_.what(); }
+  explicit NoRoom(size_t size) {
+    fmt::format_to_n(message_, sizeof message_ - 1, "the host has no room for {} bytes of simulated memory", size);
+  }
+  const char* what() const noexcept override { return message_; }
 
  private:
-  std::runtime_error message_;
+  char message_[80]{};
 };
 
 constexpr size_t kHugePageBytes = 2 << 20;

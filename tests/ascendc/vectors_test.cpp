@@ -130,7 +130,7 @@ TEST_CASE("a kernel for the 950 may take the scratch area, and still reduce and 
           Duplicate(dst, dst, count);
           ReduceSum(high, src, high[8], count);
           Adds(dst, dst, high[0], count);
-        }) == Floats(count, count - 1 + count * (count - 1) / 2));
+        }) == Floats(count, count - 1 + count * (count - 1) / 2.0));
   expect_finding(k950, "error bounds", "buffer ends at byte 32", [] {
     Ub ub;
     const LocalTensor<float> small = ub.filled<float>(8);

@@ -37,8 +37,10 @@ void time_kernel(Selection& selection, const kernels::Kernel& kernel, const conf
       const kernels::Request request{.type = type, .shape = {size.elements}, .tile_bytes = tile.bytes};
       const LaunchTimes plain = time_launch(chip, request, kernel.launch);
       const runtime::TemporaryFolder folder;
-      const LaunchTimes traced =
-          time_launch(chip, request, kernel.launch, {.out = folder.path(), .trace = {.limit_bytes = 0}});
+      runtime::SessionOptions tracing;
+      tracing.out = folder.path();
+      tracing.trace.limit_bytes = 0;
+      const LaunchTimes traced = time_launch(chip, request, kernel.launch, tracing);
       fmt::print("{:<13}{:<7}{:<11}{:<6}{:<6}{:10.3f}{:10.3f}{:10.1f}{:10.1f}{:10.2f}\n", kernel.name, chip.name,
                  name(type), size.name, tile.name, plain.launch_ms, plain.memcpy_ms, plain.launch_ms / plain.memcpy_ms,
                  static_cast<double>(plain.instructions) / plain.launch_ms / 1e3, traced.launch_ms / plain.launch_ms);
