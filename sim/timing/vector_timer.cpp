@@ -1,5 +1,6 @@
 #include "sim/timing/vector_timer.h"
 
+#include <bit>
 #include "sim/timing/register_engine.h"
 #include "sim/timing/register_loops.h"
 #include "sim/timing/repeats.h"
@@ -37,8 +38,8 @@ VectorTime VectorTimer::time(const isa::MemoryVector& instruction, const semanti
                 pack(instruction.b),
                 instruction.bits.address};
   uint64_t hash = 0;
-  for (const uint64_t word : key) hash = (hash ^ word) * 0x9e3779b97f4a7c15 + (hash >> 29);
-  Remembered& remembered = instructions_[(hash >> 40) % 4096];
+  for (const uint64_t word : key) hash = std::rotl(hash, 11) + word;
+  Remembered& remembered = instructions_[(hash ^ (hash >> 29)) * 0x9e3779b97f4a7c15 >> 52];
   uint64_t differences = 0;
   for (size_t i = 0; i < key.size(); ++i) differences |= remembered.key[i] ^ key[i];
   if (differences == 0) return noted(remembered.time);
