@@ -5,7 +5,6 @@
 #include <set>
 
 #include "sim/explore/pairing.h"
-#include "sim/explore/sorting.h"
 
 namespace aivsim::explore {
 namespace {
@@ -36,7 +35,7 @@ Changes changes_of(const Figures& a, const Figures& b) {
 }
 
 Changes largest_first(Changes changes) {
-  sort_stably(changes, std::greater(), size_of);
+  std::ranges::stable_sort(changes, std::greater(), size_of);
   return changes;
 }
 
@@ -93,8 +92,8 @@ class Comparer {
     static const SavedLaunch nothing;
     const SavedLaunch &a = in_a != nullptr ? *in_a : nothing, &b = in_b != nullptr ? *in_b : nothing;
     LaunchChange change{in_a, in_b, changes_of(a.figures, b.figures), largest_first(changes_of(a.busy, b.busy))};
-    sort_stably(change.figures, std::greater(),
-                [](auto& figure) { return figure.name == "cycles" || figure.name == "task_us"; });
+    std::ranges::stable_sort(change.figures, std::greater(),
+                             [](auto& figure) { return figure.name == "cycles" || figure.name == "task_us"; });
     change.explained = a.explained && b.explained;
     if (!change.explained) return change;
     for (const auto& [pipe, causes] : b.causes) {
@@ -135,8 +134,9 @@ class Comparer {
     for (const auto& [line, figures] : b.lines) {
       if (!kept.contains(line)) add(std::nullopt, line);
     }
-    sort_stably(changes, std::greater(),
-                [](const LineChange& change) { return std::pair(size_of(change.critical), size_of(change.cycles)); });
+    std::ranges::stable_sort(changes, std::greater(), [](const LineChange& change) {
+      return std::pair(size_of(change.critical), size_of(change.cycles));
+    });
     return changes;
   }
 

@@ -5,7 +5,6 @@
 
 #include "sim/config/printable.h"
 #include "sim/explore/difference.h"
-#include "sim/explore/sorting.h"
 
 namespace aivsim::explore {
 namespace {
@@ -127,7 +126,7 @@ std::string difference_text(const Difference& difference, bool all) {
   std::vector<const LaunchChange*> launches;
   launches.reserve(difference.launches.size());
   for (const LaunchChange& change : difference.launches) launches.push_back(&change);
-  sort_stably(launches, std::greater(), cycles_moved);
+  std::ranges::stable_sort(launches, std::greater(), cycles_moved);
   text += first_of(launches, all ? SIZE_MAX : kLaunchesShown, "launches",
                    [&](const LaunchChange* change) { return launch_text(difference, *change, all); });
   return config::printable_lines(text);

@@ -7,7 +7,6 @@
 #include <cmath>
 #include <set>
 
-#include "sim/explore/sorting.h"
 #include "sim/explore/text.h"
 
 namespace aivsim::explore {
@@ -102,7 +101,7 @@ class Plot {
     for (auto& [others, line] : by_other_steps) {
       if (line.fewest != UINT64_MAX) lines_.push_back(std::move(line));
     }
-    sort_stably(lines_, std::less(), &Line::fewest);
+    std::ranges::stable_sort(lines_, std::less(), &Line::fewest);
   }
 
   std::string svg() const {
