@@ -1,10 +1,13 @@
 #include <fmt/format.h>
+
 #include <fmt/ranges.h>
+#include <boost/algorithm/string/erase.hpp>
 
 #include <algorithm>
 #include <cstring>
 
 #include "kernels/catalog.h"
+#include "sim/config/names.h"
 #include "sim/jobs/tensor.h"
 #include "sim/jobs/work.h"
 
@@ -16,7 +19,11 @@ constexpr int kUnwrittenByte = 0x5A;
 
 const kernels::Kernel& find_kernel(const JsonValue& name) {
   std::vector<std::string> names;
-  for (const kernels::Kernel* kernel : kernels::catalog()) names.emplace_back(kernel->name);
+  for (const kernels::Kernel* kernel : kernels::catalog()) {
+    names.emplace_back(kernel->name);
+    // The vendor calls the operator LogicalNot.
+    if (config::same_name(name.string(), boost::erase_all_copy(names.back(), "_"))) return *kernel;
+  }
   return *kernels::catalog()[name.one_of(names)];
 }
 

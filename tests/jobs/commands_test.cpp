@@ -12,6 +12,16 @@ std::string neg_job(const std::string& more = "") {
   return fmt::format(R"({{"chip": "950PR", "kernel": "neg", "dtype": "int32", "shape": [10, 100]{}}})", more);
 }
 
+TEST_CASE("a built-in kernel answers to its operator's name") {
+  const Workspace workspace;
+  workspace.write("x.bin", bytes_of(std::vector<uint8_t>{0, 7, 0}));
+  REQUIRE(
+      workspace
+          .run_job(R"({"chip": "910B1", "kernel": "LogicalNot", "dtype": "uint8", "shape": [3], "input": "x.bin"})", "")
+          .status == 0);
+  CHECK(workspace.values<uint8_t>("aivsim-out/y.npy", 3) == std::vector<uint8_t>{1, 0, 1});
+}
+
 TEST_CASE("run negates a file's values, and can take its own result as input") {
   const Workspace workspace;
   workspace.write("sub/données 1.bin", bytes_of(std::vector{1, -2, INT32_MIN}));
