@@ -28,7 +28,7 @@ inline void follow_page(const std::string& path, const Workspace& workspace,
       ran(line.substr(2));
     } else if (language == "console") {
       const std::string all = '\n' + last.output + last.errors;
-      INFO(path + " shows\n" + line + "\nbut the output is" + all);
+      INFO(path << " shows\n" << line << "\nbut the output is" << all);
       CHECK(all.find('\n' + line + '\n') != std::string::npos);
     } else if (!language.empty()) {
       if (std::exchange(first_line, false) && line.starts_with("// ")) file = line.substr(3);
