@@ -2,6 +2,7 @@
 """Holds the JSON Schemas to the code. Usage: schemas_test.py AIVSIM, from the top of the source tree."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -41,6 +42,7 @@ class Schemas(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
+        os.environ["XDG_CACHE_HOME"] = folder.name
 
     def run_job(self, job: Any, *options: str) -> subprocess.CompletedProcess[str]:
         (self.folder / "job.json").write_text(json.dumps(job))
@@ -95,13 +97,30 @@ class Schemas(unittest.TestCase):
         self.assertEqual({key for each in objects_in(REPORT) for key in each.get("properties", {})}, written)
 
     def test_the_shipped_files_are_valid(self) -> None:
-        for path in Path("configs").rglob("*.json"):
+        for path in (path for folder in ("configs", "docs", "traces") for path in Path(folder).rglob("*.json")):
             text = re.sub(r"(?m)^\s*//.*", "", path.read_text())
             self.assertEqual(errors(CHIP if path.parent.name == "chips" else JOB, json.loads(text)), [], path)
         self.assertEqual(errors(JOB, json.loads(Path("tests/jobs/samples/echo.json").read_text())), [])
 
+    def test_the_manuals_jobs_and_chips_are_valid(self) -> None:
+        pages = "".join(page.read_text() for page in Path("docs").glob("*.md"))
+        examples = [json.loads(text) for text in re.findall(r"```jsonc?\n(?://[^\n]*\n)?({.*?)```", pages, re.DOTALL)]
+        self.assertGreaterEqual(len(examples), 6)
+        for example in examples:
+            self.assertEqual(errors(CHIP if "extends" in example else JOB, example), [], example)
+
+    def test_the_chip_schema_and_the_reader_agree_at_the_ends_of_a_cost(self) -> None:
+        for name, field, most in (("910B1", "interval", 10000), ("910B1", "latency", 10000), ("910B1", "passes", 8),
+                                  ("950PR", "steps", 1000)):
+            for value in 0, 1, most, most + 1:
+                chip = {"costs": {"add": {field: value}}}
+                refused = self.run_job(self.with_chip(name, chip)).returncode == 2
+                self.assertEqual(bool(errors(CHIP, chip)), refused, chip)
+
     def test_slips_are_invalid(self) -> None:
         self.assertTrue(errors(JOB, {**BUILT_IN, "shpae": 1}))
+        self.assertTrue(errors(JOB, {**BUILT_IN, "shape": -1}))
+        self.assertTrue(errors(JOB, {**OWN, "args": [{"kind": "input", "random": {"seed": 1, "min": 0}}]}))
         self.assertTrue(errors(CHIP, {"ub": {"bytes": 0}}))
         self.assertTrue(errors(CHIP, {"cores": {"value": 2, "unit": "MHz"}}))
 
