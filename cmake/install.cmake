@@ -32,28 +32,36 @@ if(NOT AIVSIM_INSTALL)
   return()
 endif()
 
+set(package ${PROJECT_BINARY_DIR}/package)
+set(manual ${PROJECT_BINARY_DIR}/aivsim.1)
+set(chip_schema ${PROJECT_BINARY_DIR}/chip.schema.json)
+# Installing writes these. After `sudo cmake --install` they are root's: the folder's owner can only remove them.
+install(CODE "file(REMOVE \"${manual}\" \"${chip_schema}\" \"${PROJECT_BINARY_DIR}/install_manifest.txt\")")
+
 set_target_properties(aivsim PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
 set_target_properties(aivsim_library PROPERTIES EXPORT_NAME library)
 install(TARGETS aivsim aivsim_library EXPORT aivsim RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/aivsim/toolkit DESTINATION share/aivsim)
 install(DIRECTORY configs/ DESTINATION share/aivsim/jobs FILES_MATCHING PATTERN *.json PATTERN chips EXCLUDE)
 install(DIRECTORY docs/ DESTINATION share/doc/aivsim)
-install(FILES README.md CHANGELOG.md DESTINATION share/doc/aivsim)
+# The installed README lies among the pages that it links to.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS README.md)
+file(READ README.md readme)
+string(REPLACE "](docs/" "](" readme "${readme}")
+file(CONFIGURE OUTPUT ${package}/README.md CONTENT "@readme@" @ONLY)
+install(FILES ${package}/README.md CHANGELOG.md DESTINATION share/doc/aivsim)
 install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions RENAME aivsim)
 
 if(NOT CMAKE_CROSSCOMPILING)
-  set(manual ${PROJECT_BINARY_DIR}/aivsim.1)
   install(CODE "include(\"${PROJECT_SOURCE_DIR}/packaging/manual.cmake\")
                 aivsim_write_manual(\"$<TARGET_FILE:aivsim>\" \"${manual}\")")
   install(FILES ${manual} DESTINATION share/man/man1)
-  set(chip_schema ${PROJECT_BINARY_DIR}/chip.schema.json)
   install(CODE "execute_process(COMMAND \"$<TARGET_FILE:aivsim>\" schema chip OUTPUT_FILE \"${chip_schema}\"
                                 COMMAND_ERROR_IS_FATAL ANY)")
   install(FILES ${chip_schema} DESTINATION share/aivsim/schemas)
 endif()
 
 include(CMakePackageConfigHelpers)
-set(package ${PROJECT_BINARY_DIR}/package)
 configure_package_config_file(cmake/package/aivsimConfig.cmake.in ${package}/aivsimConfig.cmake
                               INSTALL_DESTINATION lib/cmake/aivsim)
 write_basic_package_version_file(${package}/aivsimConfigVersion.cmake COMPATIBILITY SameMinorVersion)

@@ -4,6 +4,8 @@
 _aivsim() {
     local program=$1 word=$2 previous=$3 choices=
     local help=("$program" "${COMP_WORDS[1]}" --help)
+    # Bash makes three words of --chip=95.
+    [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
     if ((COMP_CWORD == 1)); then
         choices="--help --version $("$program" --help 2>/dev/null | awk '/^  [a-z]/ { print $1 }')"
     elif [[ $word == -* ]]; then
@@ -11,8 +13,10 @@ _aivsim() {
             grep -oE -- ' -[a-zA-Z-]+=?')
     elif [[ $previous == --chip ]]; then
         choices=$("$program" list 2>/dev/null | awk '/ generation, / { print $1 }')
-    elif [[ $previous == --* ]]; then
-        choices=$("${help[@]}" 2>/dev/null | awk -v option="$previous" '$1 == option && $2 ~ /^[a-z]+\|/ { print $2 }')
+    else
+        # The help spells out what may follow an option or a command, as in "--auto-sync on|off".
+        choices=$("${help[@]}" 2>/dev/null | awk -F '[ =]+' -v previous="$previous" '
+            { for (i = 1; i < NF; ++i) if ($i == previous && $(i + 1) ~ /^[a-z]+\|/) print $(i + 1) }')
     fi
     mapfile -t COMPREPLY < <(compgen -W "${choices//|/ }" -- "$word")
     if [[ ${COMPREPLY[*]} == *= ]]; then compopt -o nospace 2>/dev/null; fi

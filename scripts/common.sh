@@ -12,16 +12,13 @@ install_packages() {
         [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
     done
     ((${#missing[@]} > 0)) || return 0
-    ((EUID == 0)) || as_root=(sudo)
+    (($(id -u) == 0)) || as_root=(sudo)
     echo "aivsim needs these packages, and is installing them with ${as_root[*]:+sudo }apt-get: ${missing[*]}" >&2
-    if ((EUID != 0)) && ! command -v sudo >/dev/null; then
-        echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
-        exit 2
-    fi
     # One unreachable source need not stop the installation, which fails by itself if it must.
-    "${as_root[@]}" apt-get -qq update >&2 || true
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get -qq install --no-install-recommends "${missing[@]}" </dev/null >&2 || exit 2
+    local install='apt-get -qq update; DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "$@"'
+    "${as_root[@]}" sh -c "$install" sh "${missing[@]}" </dev/null >&2 && return
+    echo "They were not installed. As root, run: apt-get install ${missing[*]}" >&2
+    exit 2
 }
 
 # Only to test and photograph report.html.
@@ -30,6 +27,7 @@ install_browser() {
 }
 
 # Usage: configure [-DNAME=VALUE...]
+# shellcheck disable=SC2120
 configure() {
     install_packages g++ cmake ninja-build make pkg-config catch2 libboost-context-dev libboost-program-options-dev \
         libeigen3-dev libfmt-dev libprotozero-dev libsystemc-dev libxxhash-dev nlohmann-json3-dev
@@ -47,4 +45,9 @@ build_target() {
     gibibytes=$(($(getconf _PHYS_PAGES) * $(getconf PAGE_SIZE) / 2 ** 30 + 1))
     cmake --build "$build" --target "$1" \
         --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$((processors < gibibytes ? processors : gibibytes))}" >&2 || exit 2
+}
+
+build_aivsim() {
+    configure
+    build_target aivsim
 }

@@ -24,15 +24,16 @@ endforeach()
 
 target_link_libraries(test_jobs PRIVATE aivsim_tensors)
 target_link_libraries(test_kernels PRIVATE aivsim_tensors)
-add_dependencies(test_jobs aivsim)
-add_dependencies(test_report aivsim)
+# These run the command.
+foreach(folder aicpu atvoss checks explore jobs programs pto reg report)
+  add_dependencies(test_${folder} aivsim)
+endforeach()
 
 option(AIVSIM_BROWSER_TESTS "Test report.html; needs chromium, chromium-driver and python3-selenium" OFF)
 if(AIVSIM_BROWSER_TESTS)
   add_test(NAME page COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/page/page_test.py $<TARGET_FILE:aivsim>)
   set_tests_properties(page PROPERTIES TIMEOUT 900 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
 endif()
-add_dependencies(test_explore aivsim)
 
 add_test(NAME cycles COMMAND aivsim check configs WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
@@ -43,10 +44,24 @@ target_link_libraries(test_fuzz PRIVATE aivsim_fuzz_targets)
 add_test(NAME schemas COMMAND tests/schemas/schemas_test.py $<TARGET_FILE:aivsim>
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
+add_test(NAME links COMMAND tests/manual/check_links.py README.md CHANGELOG.md docs traces
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME script_packages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/packages_test)
+add_test(NAME script_accuracy COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/accuracy_test.py $<TARGET_FILE:aivsim_measure>)
+
+option(AIVSIM_PACKAGE_TESTS "Test the Debian package; needs dpkg-dev and file" OFF)
 # Under AddressSanitizer, Debian's SystemC crashes in any program that has an SC_THREAD, as a platform does.
 if(AIVSIM_INSTALL AND NOT CMAKE_BUILD_TYPE STREQUAL Sanitize)
-  add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test ${PROJECT_BINARY_DIR} ${CMAKE_COMMAND}
-                                ${CMAKE_CXX_COMPILER})
+  set(ways install fetch)
+  if(AIVSIM_PACKAGE_TESTS)
+    list(APPEND ways package)
+  endif()
+  foreach(way IN LISTS ways)
+    add_test(NAME ${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/${way}_test ${PROJECT_BINARY_DIR} ${CMAKE_COMMAND}
+                                 ${CMAKE_CXX_COMPILER})
+    # Installing writes to the build folder.
+    set_tests_properties(${way} PROPERTIES TIMEOUT 900 RESOURCE_LOCK build_folder)
+  endforeach()
 endif()
 
 add_executable(aivsim_bench bench/main.cpp bench/kernels.cpp bench/operations.cpp)

@@ -61,9 +61,12 @@ def read_rows(folder: Path) -> list[Row]:
     for name, prefix, patterns in (("a2/kernels.csv", "a2", ""), ("950/kernels.csv", "950", KERNEL_FAMILIES),
                                    ("950/vf_loops.csv", "loops", LOOP_FAMILIES)):
         with open(folder / name, newline="", encoding="utf-8") as file:
-            for record in csv.DictReader(file):
+            table = csv.DictReader(file)
+            for record in table:
                 match = re.match(patterns, record["id"])
                 family = record.get("family") or (match[0] if match else record["id"])
                 rating = record.get("grade") or record["use"]
                 rows.append(Row(record["id"], f"{prefix} {rating}", f"{prefix} {family}", figures_of(record)))
+                if not rows[-1].published.get(rows[-1].main_column, 0) > 0:
+                    raise ValueError(f"{file.name}:{table.line_num}: {record['id']} needs task_us or cycles above 0")
     return rows

@@ -52,7 +52,7 @@ def fitted_constants(name: str) -> Values:
                 continue
             key = f"{section}.{member}"
             values = {constant: value for constant, value in values.items() if constant.key != key}
-            if number["origin"] == "fitted":
+            if number.get("origin") == "fitted":
                 values[Constant(name, key, number["unit"])] = number["value"]
     return values
 

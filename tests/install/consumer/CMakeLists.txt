@@ -18,7 +18,7 @@ target_link_libraries(busy_platform PRIVATE aivsim::systemc)
 aivsim_target_kernels(busy_platform SOURCES twice.asc)
 add_test(NAME busy_platform COMMAND busy_platform)
 
-add_executable(platform platform.cpp)
-target_link_libraries(platform PRIVATE aivsim::systemc)
-aivsim_target_kernels(platform SOURCES twice.asc)
-add_test(NAME platform COMMAND platform)
+# A target with nothing but a kernel's file, and each form of a relative include folder.
+add_executable(program)
+aivsim_target_kernels(program SOURCES program.asc OPTIONS -O0 -Iinclude -I .)
+add_test(NAME program COMMAND program)
