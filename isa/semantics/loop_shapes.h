@@ -5,17 +5,6 @@
 
 namespace aivsim::semantics {
 
-struct VectorWork {
-  const isa::MemoryVector& instruction;
-  const Lanes& lanes;
-  const Modes& modes;
-
-  const isa::Operation& operation() const { return instruction.operation; }
-  Layout dst() const { return {instruction.dst, bits(operation().result)}; }
-  Layout a() const { return {instruction.a, bits(operation().type)}; }
-  Layout b() const { return {instruction.b, bits(operation().type)}; }
-};
-
 // One repeat's lanes, side by side.
 struct alignas(64) Packed {
   uint8_t bytes[isa::kRepeatBytes] = {};

@@ -61,12 +61,16 @@ void for_each_repeat(const VectorWork& work, const uint8_t* ub, Compute compute)
   }
 }
 
-void execute_lanewise(const VectorWork& work, uint8_t* ub) {
+void execute_lanewise_whole(const VectorWork& work, VectorStorage& storage) {
+  uint8_t* ub = storage.ub;
+  apply(work.operation(), work.modes, ub + work.instruction.dst.address, source_a(work, ub), source_b(work, ub),
+        work.lanes.count);
+}
+
+void execute_lanewise(const VectorWork& work, VectorStorage& storage) {
   const auto& [instruction, lanes, modes] = work;
+  uint8_t* ub = storage.ub;
   const Layout dst = work.dst();
-  if (dst.contiguous(lanes) && runs_whole(work, {dst.base, dst.base + dst.bytes(lanes.count)}, dst.lane_bits)) {
-    return apply(work.operation(), modes, ub + dst.base, source_a(work, ub), source_b(work, ub), lanes.count);
-  }
   const bool keeps_old = info(work.operation().opcode).shape == Shape::accumulating || dst.lane_bits < 8;
   Packed result;
   for_each_repeat(work, ub, [&](uint32_t repeat, const LaneMask& active, const void* a, const void* b) {
@@ -80,14 +84,21 @@ void execute_lanewise(const VectorWork& work, uint8_t* ub) {
   });
 }
 
+Range compare_bits(const VectorWork& work) {
+  return {work.instruction.dst.address, work.instruction.dst.address + bit_bytes(work.lanes)};
+}
+
+void execute_compare_whole(const VectorWork& work, VectorStorage& storage) {
+  uint8_t* ub = storage.ub;
+  compare(work.operation(), work.modes, ub + work.instruction.dst.address, source_a(work, ub), source_b(work, ub),
+          work.lanes.count);
+}
+
 void execute_compare(const VectorWork& work, VectorStorage& storage) {
   const auto& [instruction, lanes, modes] = work;
   uint8_t* ub = storage.ub;
   const bool to_memory = instruction.bits_place == BitsPlace::memory;
-  const Range written{instruction.dst.address, instruction.dst.address + bit_bytes(lanes)};
-  if (to_memory && lanes.count % 8 == 0 && runs_whole(work, written, 1)) {
-    return compare(work.operation(), modes, ub + written.begin, source_a(work, ub), source_b(work, ub), lanes.count);
-  }
+  const Range written = compare_bits(work);
   for_each_repeat(work, ub, [&](uint32_t repeat, const LaneMask& active, const void* a, const void* b) {
     LaneMask result;
     compare(work.operation(), modes, reinterpret_cast<uint8_t*>(result.words), a, b, lanes.per_repeat);
@@ -101,22 +112,28 @@ void execute_compare(const VectorWork& work, VectorStorage& storage) {
   });
 }
 
-void execute_select(const VectorWork& work, VectorStorage& storage) {
-  const auto& [instruction, lanes, modes] = work;
-  uint8_t* ub = storage.ub;
+isa::Operation select_operation(const VectorWork& work, const VectorStorage& storage) {
   isa::Operation operation = work.operation();
-  if (instruction.bits_place == BitsPlace::scalar_in_register) {
+  if (work.instruction.bits_place == BitsPlace::scalar_in_register) {
     operation.scalar_slot = ScalarSlot::b;
     operation.scalar = storage.compare_register[0];
   }
+  return operation;
+}
+
+void execute_select_whole(const VectorWork& work, VectorStorage& storage) {
+  uint8_t* ub = storage.ub;
+  select(select_operation(work, storage), ub + work.instruction.dst.address,
+         ub + bits_offset(work.instruction, storage), source_a(work, ub), source_b(work, ub), work.lanes.count);
+}
+
+void execute_select(const VectorWork& work, VectorStorage& storage) {
+  const auto& [instruction, lanes, modes] = work;
+  uint8_t* ub = storage.ub;
+  const isa::Operation operation = select_operation(work, storage);
   const bool in_register = instruction.bits_place == BitsPlace::compare_register;
   const uint64_t first_bit = bits_offset(instruction, storage);
   const Layout dst = work.dst();
-  const Range written{dst.base, dst.base + dst.bytes(lanes.count)};
-  if (!in_register && dst.contiguous(lanes) && runs_whole(work, written, dst.lane_bits) &&
-      !written.overlaps({first_bit, first_bit + bit_bytes(lanes)})) {
-    return select(operation, ub + dst.base, ub + first_bit, source_a(work, ub), source_b(work, ub), lanes.count);
-  }
   const LaneMask register_bits{{storage.compare_register[0], storage.compare_register[1], storage.compare_register[0],
                                 storage.compare_register[1]}};
   Packed result;
@@ -174,15 +191,35 @@ void describe(const isa::MemoryVector& instruction, const Lanes& lanes, const Mo
   work.dst().describe(lanes, AccessKind::write, OperandRole::dst, footprint);
 }
 
+bool footprint_depends_on_values(const isa::MemoryVector& instruction) {
+  const Opcode opcode = instruction.operation.opcode;
+  return opcode >= Opcode::gather && opcode <= Opcode::compress;
+}
+
+Executor choose_executor(const VectorWork& work, const VectorStorage& storage) {
+  const auto& [instruction, lanes, modes] = work;
+  const Shape shape = info(instruction.operation.opcode).shape;
+  if (shape == Shape::rearrange) return execute_rearrangement;
+  if (is_reduction(shape)) return execute_reduction;
+  if (lanes.empty()) return [](const VectorWork& /*work*/, VectorStorage& /*storage*/) {};
+  if (shape == Shape::compare) {
+    const bool whole =
+        instruction.bits_place == BitsPlace::memory && lanes.count % 8 == 0 && runs_whole(work, compare_bits(work), 1);
+    return whole ? execute_compare_whole : execute_compare;
+  }
+  const Layout dst = work.dst();
+  const Range written{dst.base, dst.base + dst.bytes(lanes.count)};
+  const bool whole = dst.contiguous(lanes) && runs_whole(work, written, dst.lane_bits);
+  if (shape != Shape::select) return whole ? execute_lanewise_whole : execute_lanewise;
+  const uint64_t first_bit = bits_offset(instruction, storage);
+  const bool bits_apart = instruction.bits_place != BitsPlace::compare_register &&
+                          !written.overlaps({first_bit, first_bit + bit_bytes(lanes)});
+  return whole && bits_apart ? execute_select_whole : execute_select;
+}
+
 void execute(const isa::MemoryVector& instruction, const Lanes& lanes, const Modes& modes, VectorStorage& storage) {
   const VectorWork work{instruction, lanes, modes};
-  const Shape shape = info(instruction.operation.opcode).shape;
-  if (shape == Shape::rearrange) return execute_rearrangement(work, storage);
-  if (is_reduction(shape)) return execute_reduction(work, storage);
-  if (lanes.empty()) return;
-  if (shape == Shape::compare) return execute_compare(work, storage);
-  if (shape == Shape::select) return execute_select(work, storage);
-  execute_lanewise(work, storage.ub);
+  choose_executor(work, storage)(work, storage);
 }
 
 }  // namespace aivsim::semantics

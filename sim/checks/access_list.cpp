@@ -32,52 +32,51 @@ bool PastAccess::absorb(const PastAccess& next) {
   return true;
 }
 
-void AccessList::add(const PastAccess& access, const Ordering& ordering, isa::Pipe pipe) {
-  const bool may_repeat = hull_.contains({access.region.base, access.end});
+void AccessList::add(const PastAccess& access, Ordering& ordering, isa::Pipe pipe) {
   hull_ = {std::min(hull_.begin, access.region.base), std::max(hull_.end, access.end)};
-  uint32_t& latest = latest_by_slot_[slot_of(access.region)];
-  if (may_repeat && latest < accesses_.size()) {
-    PastAccess& earlier = accesses_[latest];
-    if (earlier.end == access.end && earlier.region == access.region && earlier.kind == access.kind &&
-        earlier.change.last == 0) {
-      if (earlier.epoch == access.epoch || latest + 1 == accesses_.size()) {
-        newest_ = (earlier = access).epoch;
-        return;
-      }
-      earlier.end = 0;
-    }
-  }
   // A loop's operands take turns, so each looks among the last few for the one that it continues.
   constexpr size_t kMostOperands = 3;
-  for (size_t i = accesses_.size();
-       i-- > 0 && i + kMostOperands >= accesses_.size() && accesses_[i].epoch == access.epoch;) {
-    PastAccess& stream = accesses_[i];
+  uint32_t at = newest_;
+  for (size_t i = 0; i < kMostOperands && at != kNone && entries_[at].epoch == access.epoch; ++i) {
+    Entry& stream = entries_[at];
     const bool continues = access.region.base > stream.region.base && access.region.base <= stream.end + kLongestGap;
-    if (stream.end != 0 && continues && stream.absorb(access)) return;
+    if (continues && stream.absorb(access)) return;
+    at = stream.older;
   }
-  if (accesses_.size() >= limit_) {
-    std::erase_if(accesses_, [](const PastAccess& past) { return past.end == 0; });
-    if (accesses_.size() > limit_ / 2) join(ordering.boundaries(pipe));
-    limit_ = std::max(kLeastLimit, 3 * accesses_.size());
-    for (uint32_t i = 0; i < accesses_.size(); ++i) latest_by_slot_[slot_of(accesses_[i].region)] = i;
+  if (entries_.size() >= limit_) {
+    join(ordering.boundaries(pipe));
+    limit_ = std::max(kLeastLimit, 3 * entries_.size());
+    newest_ = kNone;
+    for (uint32_t i = 0; i < entries_.size(); ++i) {
+      latest_by_slot_[slot_of(entries_[i].region)] = i;
+      link_as_newest(i);
+    }
   }
-  latest = static_cast<uint32_t>(accesses_.size());
-  accesses_.push_back(access);
-  newest_ = access.epoch;
+  at = latest_by_slot_[slot_of(access.region)] = static_cast<uint32_t>(entries_.size());
+  entries_.push_back({access});
+  link_as_newest(at);
+}
+
+// Puts the entries in the order of their links, which are then void.
+void AccessList::straighten() {
+  auto rank = static_cast<uint32_t>(entries_.size());
+  for (uint32_t at = newest_; at != kNone; at = entries_[at].older) entries_[at].newer = --rank;
+  if (!std::ranges::is_sorted(entries_, {}, &Entry::newer)) std::ranges::sort(entries_, {}, &Entry::newer);
 }
 
 void AccessList::join(const std::vector<Epoch>& boundaries) {
   const auto sort_by = [this](auto key) {
-    if (!std::ranges::is_sorted(accesses_, {}, key)) std::ranges::stable_sort(accesses_, {}, key);
+    if (!std::ranges::is_sorted(entries_, {}, key)) std::ranges::stable_sort(entries_, {}, key);
   };
   const auto fold = [this](auto fold_into) {
     size_t kept = 0;
-    for (size_t i = 1; i < accesses_.size(); ++i) {
-      if (!fold_into(accesses_[kept], accesses_[i])) accesses_[++kept] = accesses_[i];
+    for (size_t i = 1; i < entries_.size(); ++i) {
+      if (!fold_into(entries_[kept], entries_[i])) entries_[++kept] = entries_[i];
     }
-    accesses_.resize(std::min(accesses_.size(), kept + 1));
+    entries_.resize(std::min(entries_.size(), kept + 1));
   };
 
+  straighten();
   sort_by(shape_key);
   fold([](PastAccess& earlier, PastAccess later) {
     if (shape_key(earlier) != shape_key(later)) return false;
@@ -86,7 +85,7 @@ void AccessList::join(const std::vector<Epoch>& boundaries) {
     return true;
   });
   // An access moves up to the next boundary, unless that is the current epoch, which is still open.
-  for (PastAccess& access : accesses_) {
+  for (PastAccess& access : entries_) {
     const Epoch boundary = *std::ranges::lower_bound(boundaries, access.epoch);
     access.epoch = boundary < boundaries.back() ? boundary : std::max(access.epoch, boundary - 1);
   }
@@ -95,16 +94,16 @@ void AccessList::join(const std::vector<Epoch>& boundaries) {
 }
 
 std::vector<PastAccess> AccessList::take() {
-  std::erase_if(accesses_, [](const PastAccess& past) { return past.end == 0; });
-  join({newest_, newest_ + 1});
-  std::vector<PastAccess> all = accesses_;
+  if (entries_.empty()) return {};
+  join({entries_[newest_].epoch, entries_[newest_].epoch + 1});
+  std::vector<PastAccess> all(entries_.begin(), entries_.end());
   clear();
   return all;
 }
 
 void AccessList::clear() {
-  accesses_.clear();
-  newest_ = 0;
+  entries_.clear();
+  newest_ = kNone;
   hull_ = {~uint64_t{0}, 0};
   limit_ = kLeastLimit;
 }

@@ -20,7 +20,7 @@ struct Change {
 
 struct PastAccess {
   semantics::Region region;
-  uint64_t end = 0;  // of its hull; 0 once a later access stands for it
+  uint64_t end = 0;  // of its hull
   Epoch epoch = 0;
   semantics::AccessKind kind = semantics::AccessKind::read;
   bool long_running = false;
@@ -34,15 +34,30 @@ struct PastAccess {
 
 class AccessList {
  public:
-  void add(const PastAccess& access, const Ordering& ordering, isa::Pipe pipe);
+  // The entry of an earlier access to the same bytes, moved up to be the newest, for the caller to write its own epoch
+  // and place in. Null if there is none to hand.
+  PastAccess* renew(const semantics::Region& region, semantics::AccessKind kind) {
+    const uint32_t at = latest_by_slot_[slot_of(region)];
+    if (at >= entries_.size()) return nullptr;
+    Entry& entry = entries_[at];
+    if (entry.region != region || entry.kind != kind || entry.change.last != 0) return nullptr;
+    if (at != newest_) {
+      entries_[entry.newer].older = entry.older;
+      if (entry.older != kNone) entries_[entry.older].newer = entry.newer;
+      link_as_newest(at);
+    }
+    return &entry;
+  }
+  void add(const PastAccess& access, Ordering& ordering, isa::Pipe pipe);
   void clear();
 
   // Those after epoch `known` whose hull meets `hull`, newest first.
   template <typename Visit>
   void for_each_unordered(Epoch known, semantics::Range hull, Visit visit) const {
-    if (newest_ <= known || !hull.overlaps(hull_)) return;
-    for (auto past = accesses_.rbegin(); past != accesses_.rend() && past->epoch > known; ++past) {
-      if (past->region.base < hull.end && hull.begin < past->end) visit(*past);
+    if (!hull.overlaps(hull_)) return;
+    for (uint32_t at = newest_; at != kNone && entries_[at].epoch > known; at = entries_[at].older) {
+      const PastAccess& past = entries_[at];
+      if (past.region.base < hull.end && hull.begin < past.end) visit(past);
     }
   }
 
@@ -51,15 +66,27 @@ class AccessList {
 
  private:
   static constexpr size_t kLeastLimit = 24;
+  static constexpr uint32_t kNone = ~0U;
+
+  // Entries stay where they are, and are linked in the order of their epochs.
+  struct Entry : PastAccess {
+    uint32_t older = kNone, newer = kNone;
+  };
 
   static size_t slot_of(const semantics::Region& region) {
     return (region.base * 0x9e3779b97f4a7c15 + region.run * 0xc2b2ae3d27d4eb4f) >> 58;
   }
+  void link_as_newest(uint32_t at) {
+    entries_[at].older = newest_;
+    if (newest_ != kNone) entries_[newest_].newer = at;
+    newest_ = at;
+  }
+  void straighten();
   void join(const std::vector<Epoch>& boundaries);
 
-  Epoch newest_ = 0;
   semantics::Range hull_{~uint64_t{0}, 0};
-  std::vector<PastAccess> accesses_;
+  std::vector<Entry> entries_;
+  uint32_t newest_ = kNone;
   size_t limit_ = kLeastLimit;
   std::array<uint32_t, 64> latest_by_slot_{};  // guesses, checked before use
 };

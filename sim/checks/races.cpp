@@ -26,6 +26,13 @@ bool repeats_previous(const Touches& touches, size_t i) {
          access[-1].space == access->space;
 }
 
+// A bit for each pipe whose epoch is past what is known.
+uint32_t pipes_ahead(Clock epochs, Clock known) {
+  const auto words = std::bit_cast<std::array<uint64_t, 2>>((epochs > known) & Clock{1, 2, 4, 8});
+  const uint64_t halves = words[0] | words[1];
+  return static_cast<uint32_t>(halves | halves >> 32);
+}
+
 const char* verb(AccessKind kind) { return kind == AccessKind::read ? "reads" : "writes"; }
 const char* noun(AccessKind kind) { return kind == AccessKind::read ? "read" : "write"; }
 
@@ -76,14 +83,16 @@ void Races::for_each_conflict(const Touches& touches, Visit visit) const {
   const Pipe pipe = touches.place.pipe;
   // S orders itself, and so does the 950's V from one vector function to the next.
   const bool orders_itself = pipe == Pipe::s || (pipe == Pipe::v && generation_ == isa::Generation::a950);
-  const Clock& known = ordering_.known(pipe);
+  const Clock known = orders_itself ? ordering_.known(pipe) | only(pipe) : ordering_.known(pipe);
   for (size_t i = 0; i < touches.accesses.size(); ++i) {
     const Access& access = touches.accesses[i];
     const History* history = access.space == isa::MemorySpace::ub ? &ub_ : history_of(touches.allocation);
     if (history == nullptr) continue;
     const semantics::Range hull = access.region.hull();
-    for (uint32_t other = 0; other < isa::kPipeCount; ++other) {
-      if (other == index(pipe) && orders_itself) continue;
+    const uint32_t writers = pipes_ahead(history->last_write, known);
+    const uint32_t readers = access.kind != AccessKind::read ? pipes_ahead(history->last_read, known) : 0;
+    for (uint32_t pipes = writers | readers; pipes != 0; pipes &= pipes - 1) {
+      const int other = std::countr_zero(pipes);
       const auto compare = [&](const PastAccess& past) {
         if (past.kind == AccessKind::atomic && access.kind == AccessKind::atomic) return;
         const bool dense = past.region.dense() && access.region.dense();
@@ -92,8 +101,8 @@ void Races::for_each_conflict(const Touches& touches, Visit visit) const {
                   : first_overlap(past.region, access.region);
         if (shared) visit(Conflict{past, static_cast<Pipe>(other), access, touches.origin(i), *shared});
       };
-      history->writes[other].for_each_unordered(known[other], hull, compare);
-      if (access.kind != AccessKind::read) history->reads[other].for_each_unordered(known[other], hull, compare);
+      if ((writers >> other & 1) != 0) history->writes[other].for_each_unordered(known[other], hull, compare);
+      if ((readers >> other & 1) != 0) history->reads[other].for_each_unordered(known[other], hull, compare);
     }
   }
 }
@@ -145,20 +154,24 @@ events::Explanation Races::explain(const Touches& touches, const Conflict& confl
                                     verb(conflict.access.kind), describe_bytes(conflict.bytes, allocation),
                                     noun(past.kind), past.origin.call, name(conflict.past_pipe));
   if (const char* excuse = conflict.excuse(pipe)) message += fmt::format(" (though {})", excuse);
-  const auto is_between = [&](const Wait& wait) { return wait.place.instruction > past.instruction; };
-  if (const Wait& wait = last_wait_[index(pipe)];
-      is_between(wait) && wait.source != conflict.past_pipe && wait.source != pipe) {
-    message += fmt::format("; the {} at line {} waits for {}, not {}", wait.place.origin.call, wait.place.origin.line,
-                           name(wait.source), name(conflict.past_pipe));
-  } else if (const Wait& barrier = last_wait_[index(conflict.past_pipe)];
-             is_between(barrier) && barrier.source == conflict.past_pipe) {
-    message += fmt::format("; the barrier at line {} holds only {}", barrier.place.origin.line, name(barrier.source));
+  const auto since_then = [&](Pipe waiter) {
+    const SyncUse& wait = last_wait_[index(waiter)];
+    return wait.id > past.instruction ? wait.event : nullptr;
+  };
+  if (const events::Executed* wait = since_then(pipe);
+      wait != nullptr && wait->sync.pipe != conflict.past_pipe && wait->sync.pipe != pipe) {
+    message += fmt::format("; the {} at line {} waits for {}, not {}", wait->origin.call, wait->origin.line,
+                           name(wait->sync.pipe), name(conflict.past_pipe));
+  } else if (const events::Executed* barrier = since_then(conflict.past_pipe);
+             barrier != nullptr && barrier->sync.pipe == conflict.past_pipe) {
+    message += fmt::format("; the barrier at line {} holds only {}", barrier->origin.line, name(conflict.past_pipe));
   }
   return {message, repair_text(conflict.past_pipe, pipe, past.origin, conflict.origin)};
 }
 
 void Races::record(const Touches& touches) {
   const Pipe pipe = touches.place.pipe;
+  const Clock now = ordering_.current() & only(pipe);
   for (size_t i = 0; i < touches.accesses.size(); ++i) {
     const Access& access = touches.accesses[i];
     if (repeats_previous(touches, i)) continue;
@@ -166,15 +179,25 @@ void Races::record(const Touches& touches) {
     auto* history = in_ub ? &ub_ : const_cast<History*>(history_of(touches.allocation));
     if (history == nullptr)
       history = global_.emplace_back(GlobalHistory{touches.allocation, std::make_unique<History>()}).history.get();
-    const PastAccess past{access.region,
-                          access.region.hull().end,
-                          ordering_.current(pipe),
-                          access.kind,
-                          is_long_producer(touches) && access.kind != AccessKind::read,
-                          touches.origin(i),
-                          touches.place.instruction,
-                          in_ub ? Change{} : touches.change};
-    (access.kind == AccessKind::read ? history->reads : history->writes)[index(pipe)].add(past, ordering_, pipe);
+    const bool reads = access.kind == AccessKind::read;
+    Clock& last = reads ? history->last_read : history->last_write;
+    last = later(last, now);
+    AccessList& list = (reads ? history->reads : history->writes)[index(pipe)];
+    const auto sign = [&](PastAccess& past) {
+      past.epoch = ordering_.current(pipe);
+      past.long_running = !reads && is_long_producer(touches);
+      past.origin = touches.origin(i);
+      past.instruction = touches.place.instruction;
+      if (!in_ub) past.change = touches.change;
+    };
+    if (PastAccess* earlier = list.renew(access.region, access.kind)) {
+      sign(*earlier);
+    } else {
+      PastAccess past{
+          .region = access.region, .end = access.region.hull().end, .kind = access.kind, .origin = {}, .change = {}};
+      sign(past);
+      list.add(past, ordering_, pipe);
+    }
   }
 }
 
@@ -195,6 +218,7 @@ void Races::end_segment(CrossCoreRaces& cross_core, uint32_t core, uint32_t bloc
     ub_.reads[pipe].clear();
     ub_.writes[pipe].clear();
   }
+  ub_.last_read = ub_.last_write = Clock{};
   hand_over_global(cross_core, core, block);
 }
 

@@ -6,7 +6,7 @@
 
 #include "sim/checks/access_list.h"
 #include "sim/checks/allocation.h"
-#include "sim/events/findings.h"
+#include "sim/checks/sync_rules.h"
 
 namespace aivsim::checks {
 
@@ -43,7 +43,7 @@ class Races {
   void report(const Touches& touches) const;
   void record(const Touches& touches);
   // To explain a race that a nearby flag or barrier was meant to prevent.
-  void note_wait(const events::Place& place, isa::Pipe source) { last_wait_[index(place.pipe)] = {place, source}; }
+  void note_wait(isa::Pipe pipe, SyncUse wait) { last_wait_[index(pipe)] = wait; }
 
   // The core's latest copy to any of the bytes, in this segment. `here` gives the core and block.
   std::optional<events::Place> last_store(const Allocation& allocation, semantics::Range bytes,
@@ -56,15 +56,12 @@ class Races {
 
  private:
   struct History {
+    Clock last_read{}, last_write{};  // no list has a later epoch
     std::array<AccessList, isa::kPipeCount> reads, writes;
   };
   struct GlobalHistory {
     const Allocation* allocation;
     std::unique_ptr<History> history;
-  };
-  struct Wait {
-    events::Place place;
-    isa::Pipe source = isa::Pipe::all;
   };
   struct Conflict;
 
@@ -80,7 +77,7 @@ class Races {
   Ordering ordering_;
   History ub_;
   std::vector<GlobalHistory> global_;
-  std::array<Wait, isa::kPipeCount> last_wait_;
+  std::array<SyncUse, isa::kPipeCount> last_wait_;
 };
 
 }  // namespace aivsim::checks

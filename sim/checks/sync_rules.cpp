@@ -21,21 +21,28 @@ std::string describe_channel(const isa::Sync& sync) {
   return fmt::format("flag {} from {} to {}", sync.id, name(sync.pipe), name(sync.target));
 }
 
-std::optional<SyncRules::Route> SyncRules::route(isa::Sync& sync, const Place& place) {
-  if (sync.kind == SyncKind::barrier) return route_barrier(sync, place);
-  return sync.kind == SyncKind::set_flag || sync.kind == SyncKind::wait_flag ? route_flag(sync, place)
-                                                                             : route_mutex(sync, place);
+uint16_t channel_of(const isa::Sync& sync) {
+  const auto id = static_cast<uint32_t>(sync.id);
+  if (sync.kind == SyncKind::lock || sync.kind == SyncKind::unlock) return mutex_channel(id);
+  return sync.kind <= SyncKind::wait_flag ? flag_channel(sync.pipe, sync.target, id) : 0;
 }
 
-SyncRules::Route SyncRules::route_automatic(Pipe source, Pipe target) {
-  const uint16_t channel = flag_channel(source, target, kAutomaticFlagId);
-  ++uses_[channel].releases;
-  return {channel, uses_[channel].acquires++};
+void SyncRules::begin_block(uint32_t block) {
+  block_ = block;
+  uses_.fill({});
 }
 
-std::nullopt_t SyncRules::refuse(const Place& place, const char* message, const char* repair) {
+bool SyncRules::admit(isa::Sync& sync, const Place& place) {
+  if (sync.kind == SyncKind::barrier) return admit_barrier(sync, place);
+  if (sync.kind <= SyncKind::wait_flag) return admit_flag(sync, place);
+  if (!has_pipe(sync.pipe, place)) return false;
+  cut_id(sync, isa::kMutexIds, place);
+  return true;
+}
+
+bool SyncRules::refuse(const Place& place, const std::string& message, const char* repair) {
   findings_.add(FindingKind::flag, Severity::error, {place}, [&] { return Explanation{message, repair}; });
-  return std::nullopt;
+  return false;
 }
 
 bool SyncRules::has_pipe(Pipe pipe, const Place& place) {
@@ -59,81 +66,62 @@ void SyncRules::cut_id(isa::Sync& sync, uint32_t ids, const Place& place) {
   });
 }
 
-std::optional<SyncRules::Route> SyncRules::route_barrier(const isa::Sync& sync, const Place& place) {
-  if (sync.pipe != Pipe::all && !has_pipe(sync.pipe, place)) return std::nullopt;
+bool SyncRules::admit_barrier(const isa::Sync& sync, const Place& place) {
+  if (sync.pipe != Pipe::all && !has_pipe(sync.pipe, place)) return false;
   if (sync.pipe == Pipe::s) return refuse(place, "there is no barrier on pipe S, which orders itself", "remove it");
   if (sync.pipe == Pipe::v && generation_ == isa::Generation::a950) {
     return refuse(place, "the 950 has no barrier on pipe V, which orders itself",
                   "remove it, or keep it for the A2 alone");
   }
-  return Route{};
+  return true;
 }
 
-std::optional<SyncRules::Route> SyncRules::route_flag(isa::Sync& sync, const Place& place) {
-  if (!has_pipe(sync.pipe, place) || !has_pipe(sync.target, place)) return std::nullopt;
+bool SyncRules::admit_flag(isa::Sync& sync, const Place& place) {
+  if (!has_pipe(sync.pipe, place) || !has_pipe(sync.target, place)) return false;
   if (sync.pipe == sync.target) {
-    if (sync.kind == SyncKind::wait_flag) return std::nullopt;
-    return refuse(
-        place, fmt::format("a flag from {0} to {0} is an illegal pair of pipes, and can hang", name(sync.pipe)).c_str(),
-        "use a barrier within a pipe; the 950's V needs none");
+    if (sync.kind == SyncKind::wait_flag) return false;
+    return refuse(place,
+                  fmt::format("a flag from {0} to {0} is an illegal pair of pipes, and can hang", name(sync.pipe)),
+                  "use a barrier within a pipe; the 950's V needs none");
   }
   cut_id(sync, isa::kFlagIds, place);
-  const uint16_t channel = flag_channel(sync.pipe, sync.target, static_cast<uint32_t>(sync.id));
-  Use& use = uses_[channel];
-  if (sync.kind == SyncKind::wait_flag) return Route{channel, use.acquires++};
-  if (use.releases > use.acquires) {
-    findings_.add(FindingKind::flag, Severity::error, {use.last, place}, [&] {
-      return Explanation{
-          fmt::format("{} is set twice with no wait between; it is one bit, so the device can lose a set and hang",
-                      describe_channel(sync)),
-          "wait for it before setting it again, or use another id"};
-    });
-    // Both sets are kept, so that the run goes on and this is the one finding.
-    use.was_reported = true;
-  }
-  ++use.releases;
-  use.last = place;
-  use.last_sync = sync;
-  return Route{channel};
+  return true;
 }
 
-std::optional<SyncRules::Route> SyncRules::route_mutex(isa::Sync& sync, const Place& place) {
-  if (!has_pipe(sync.pipe, place)) return std::nullopt;
-  cut_id(sync, isa::kMutexIds, place);
-  const uint16_t channel = mutex_channel(static_cast<uint32_t>(sync.id));
-  Use& use = uses_[channel];
-  const bool held = use.acquires > use.releases;
-  if (sync.kind == SyncKind::unlock && !held) {
-    return refuse(place, fmt::format("{} is unlocked without being locked", describe_channel(sync)).c_str(),
-                  "lock it first, on the same pipe");
-  }
-  if (held && (sync.kind == SyncKind::lock || use.last_sync.pipe != sync.pipe)) {
-    findings_.add(FindingKind::flag, Severity::error, {use.last, place}, [&] {
-      return Explanation{
-          fmt::format("{} is {} on {} while {} holds it", describe_channel(sync),
-                      sync.kind == SyncKind::lock ? "locked" : "unlocked", name(sync.pipe), name(use.last_sync.pipe)),
-          "let locks and unlocks alternate, each pair on one pipe"};
-    });
-    if (sync.kind == SyncKind::lock) return std::nullopt;
-  }
-  if (sync.kind == SyncKind::unlock) {
-    ++use.releases;
-    return Route{channel};
-  }
-  use.last = place;
-  use.last_sync = sync;
-  const uint32_t earlier_locks = use.acquires++;
-  return Route{channel, earlier_locks - 1, earlier_locks > 0};
+// Both sets are kept, so that the run goes on and this is the one finding.
+void SyncRules::report_second_set(Uses& uses, SyncUse set) {
+  findings_.add(FindingKind::flag, Severity::error, {place(uses.last), place(set)}, [&] {
+    return Explanation{
+        fmt::format("{} is set twice with no wait between; it is one bit, so the device can lose a set and hang",
+                    describe_channel(set.event->sync)),
+        "wait for it before setting it again, or use another id"};
+  });
+  uses.was_reported = true;
+}
+
+void SyncRules::report_held(const Uses& uses, SyncUse use) {
+  const isa::Sync& sync = use.event->sync;
+  findings_.add(FindingKind::flag, Severity::error, {place(uses.last), place(use)}, [&] {
+    return Explanation{
+        fmt::format("{} is {} on {} while {} holds it", describe_channel(sync),
+                    sync.kind == SyncKind::lock ? "locked" : "unlocked", name(sync.pipe), name(uses.last.event->pipe)),
+        "let locks and unlocks alternate, each pair on one pipe"};
+  });
+}
+
+void SyncRules::report_not_held(SyncUse unlock) {
+  refuse(place(unlock), fmt::format("{} is unlocked without being locked", describe_channel(unlock.event->sync)),
+         "lock it first, on the same pipe");
 }
 
 void SyncRules::end_block() {
   for (uint32_t channel = 0; channel < kChannels; ++channel) {
-    const Use& use = uses_[channel];
+    const Uses& uses = uses_[channel];
     const bool is_mutex = channel >= kFlagChannels;
-    if (use.was_reported || (is_mutex ? use.acquires <= use.releases : use.releases <= use.acquires)) continue;
-    findings_.add(FindingKind::flag, Severity::error, {use.last}, [&] {
+    if (uses.was_reported || (is_mutex ? uses.acquires <= uses.releases : uses.releases <= uses.acquires)) continue;
+    findings_.add(FindingKind::flag, Severity::error, {place(uses.last)}, [&] {
       return Explanation{fmt::format("{} is still {} when the kernel ends, and stays so for the next kernel",
-                                     describe_channel(use.last_sync), is_mutex ? "locked" : "set"),
+                                     describe_channel(uses.last.event->sync), is_mutex ? "locked" : "set"),
                          is_mutex ? "unlock it" : "wait for it before returning"};
     });
   }

@@ -52,6 +52,7 @@ class Findings {
   // `explain` returns an Explanation and is called only for the first occurrence.
   template <typename Explain>
   void add(FindingKind kind, Severity severity, std::span<const Place> places, Explain explain) {
+    ++occurrences_;
     if (!count_repeat(kind, severity, places)) append(kind, severity, places, explain());
   }
   template <typename Explain>
@@ -62,12 +63,14 @@ class Findings {
   // In the order they were first seen.
   const std::vector<Finding>& all() const { return findings_; }
   bool has_errors() const;
+  uint64_t occurrences() const { return occurrences_; }
 
  private:
   bool count_repeat(FindingKind kind, Severity severity, std::span<const Place> places);
   void append(FindingKind kind, Severity severity, std::span<const Place> places, Explanation explanation);
 
   std::vector<Finding> findings_;
+  uint64_t occurrences_ = 0;
 };
 
 }  // namespace aivsim::events

@@ -3,12 +3,13 @@
 #include <cmath>
 #include <deque>
 
+#include "sim/machine/forms.h"
 #include "sim/machine/pipeline.h"
 
 namespace aivsim::explain {
 namespace {
 
-using machine::Ticket;
+using machine::Demand;
 using semantics::Region;
 
 double hit_share(const config::Chip& chip, const Executed& load) {
@@ -91,52 +92,52 @@ class Lowering {
   uint64_t global_bytes() const { return addresses_.size(); }
 
  private:
-  Ticket& add(TicketKind kind, Pipe pipe, uint32_t dispatch_cycles) {
-    Ticket& ticket = batch_.tickets.emplace_back();
-    ticket.kind = kind;
-    ticket.pipe = pipe;
-    ticket.dispatch_cycles = dispatch_cycles;
-    return ticket;
+  void add(const Demand& demand, uint64_t amount = 0) {
+    batch_.tickets.push_back({&forms_.of({}, "", demand), 0, amount});
+  }
+  void add_sync(TicketKind kind, Pipe pipe, uint16_t channel, uint64_t turn = 0) {
+    add({.kind = kind, .pipe = pipe, .channel = channel, .dispatch_cycles = chip_.scalar.sync_dispatch_cycles}, turn);
   }
 
   void lower(const Operation& operation, uint32_t sources, uint32_t targets) {
     const Pipe pipe = operation.pipe;
-    const uint32_t dispatch = chip_.scalar.sync_dispatch_cycles;
     for (uint32_t source = 0; source < isa::kPipeCount; ++source) {
       if ((sources >> source & 1) == 0) continue;
-      Ticket& wait = add(source == index(pipe) ? TicketKind::barrier : TicketKind::acquire, pipe, dispatch);
-      wait.channel = checks::flag_channel(static_cast<Pipe>(source), pipe, 0);
-      wait.turn = turns_[wait.channel]++;
+      const uint16_t channel = checks::flag_channel(static_cast<Pipe>(source), pipe, 0);
+      add_sync(source == index(pipe) ? TicketKind::barrier : TicketKind::acquire, pipe, channel, turns_[channel]++);
     }
     const bool synchronises = operation.kind == TicketKind::acquire || operation.kind == TicketKind::release;
     if (!operation.removed && !synchronises) lower_itself(operation);
-    if (!operation.removed && synchronises && sources + targets == 0) add(TicketKind::free_lock, pipe, dispatch);
+    if (!operation.removed && synchronises && sources + targets == 0)
+      add_sync(TicketKind::acquire, pipe, 0, checks::kNoTurn);
     for (uint32_t target = 0; target < isa::kPipeCount; ++target) {
-      if ((targets >> target & 1) == 0) continue;
-      add(TicketKind::release, pipe, dispatch).channel = checks::flag_channel(pipe, static_cast<Pipe>(target), 0);
+      if ((targets >> target & 1) != 0)
+        add_sync(TicketKind::release, pipe, checks::flag_channel(pipe, static_cast<Pipe>(target), 0));
     }
   }
 
   void lower_itself(const Operation& operation) {
-    Ticket& ticket = add(operation.kind, operation.pipe, operation.dispatch_cycles);
-    ticket.lead_cycles = operation.lead_cycles;
-    ticket.occupancy = operation.occupancy;
-    ticket.latency = operation.latency;
+    Demand demand{.kind = operation.kind,
+                  .pipe = operation.pipe,
+                  .dispatch_cycles = operation.dispatch_cycles,
+                  .lead_cycles = operation.lead_cycles,
+                  .occupancy = operation.occupancy,
+                  .latency = operation.latency};
+    const uint64_t bytes = bytes_of(operation.global);
     if (operation.kind == TicketKind::copy) {
       const bool stores = operation.pipe == Pipe::mte3;
-      const uint64_t bytes = bytes_of(operation.global);
-      ticket.amount = static_cast<int64_t>(bytes);
-      ticket.occupancy =
+      demand.occupancy =
           machine::CopyEngine::stream_cycles(stores ? chip_.store : chip_.load, bytes, bursts_of(operation.global));
-      ticket.turn = 1;
+      demand.transfers = 1;
       batch_.transfers.push_back({addresses_.place(operation), stores, operation.bypass_l2});
-    } else if (operation.kind == TicketKind::drain && operation.occupancy > 0) {
-      add(TicketKind::work, Pipe::s, 0).occupancy = operation.occupancy;
     }
+    add(demand, bytes);
+    if (operation.kind == TicketKind::drain && operation.occupancy > 0) add({.occupancy = operation.occupancy});
   }
 
   const config::Chip& chip_;
   AddressSpace addresses_;
+  machine::Forms forms_;
   machine::Batch batch_;
   std::array<uint32_t, checks::kChannels> turns_{};
 };

@@ -29,9 +29,7 @@ void pair_releases(std::vector<Step>& steps) {
     const Executed& event = steps[index].event;
     if (!uses_channel(event)) continue;
     const bool is_mutex = event.sync.kind >= SyncKind::lock;
-    const auto id = static_cast<uint32_t>(event.sync.id);
-    Uses& uses = channels[{event.block, is_mutex ? checks::mutex_channel(id)
-                                                 : checks::flag_channel(event.sync.pipe, event.sync.target, id)}];
+    Uses& uses = channels[{event.block, checks::channel_of(event.sync)}];
     if (is_mutex && uses.releases.empty()) uses.releases.push_back(kNone);
     (event.activity == Activity::release ? uses.releases : uses.acquires).push_back(index);
   }

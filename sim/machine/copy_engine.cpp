@@ -47,15 +47,16 @@ double CopyEngine::wait_for_window(double now, double requests, double latency, 
 CopyEngine::Time CopyEngine::start(const Ticket& ticket, events::Cycle cycle) {
   timing::Service service;
   uint64_t requests = 0;
-  for (uint32_t i = 0; i < ticket.turn; ++i, transfers_.pop()) {
+  for (uint32_t i = 0; i < ticket.form->transfers; ++i, transfers_.pop()) {
     const timing::Service part = memory_.request(transfers_.front());
     requests += transfers_.front().requests;
     service = {std::max(service.latency, part.latency), std::max(service.finish, part.finish),
                std::max(service.straggle, part.straggle)};
   }
   const auto now = static_cast<double>(cycle);
-  const double alone = std::max<double>(
-      ticket.occupancy, wait_for_window(now, static_cast<double>(requests), service.latency, ticket.occupancy));
+  const double streaming = ticket.form->occupancy;
+  const double alone =
+      std::max(streaming, wait_for_window(now, static_cast<double>(requests), service.latency, streaming));
   const double shared = std::max(alone, service.finish - service.latency);
   double linked = shared;
   if (link_ != nullptr) {

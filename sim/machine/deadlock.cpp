@@ -24,16 +24,17 @@ std::string list_blocks(uint32_t blocks, Predicate chosen) {
 }
 
 bool at_sync_all(const StuckCore& core) {
-  return core.stalls.size() == 1 && core.stalls.front().ticket.kind == TicketKind::sync_all;
+  return core.stalls.size() == 1 && core.stalls.front().ticket.form->kind == TicketKind::sync_all;
 }
 
-std::string describe_meeting(const Ticket& ticket, const std::vector<StuckCore>& stuck, const LaunchState& launch) {
+std::string describe_meeting(const events::Executed& meeting, const std::vector<StuckCore>& stuck,
+                             const LaunchState& launch) {
   enum Fate : uint8_t { arrived, elsewhere, finished, unstarted };
   std::vector<Fate> fates(launch.request.blocks, unstarted);
   std::fill_n(fates.begin(), launch.next_block, finished);
   for (const StuckCore& core : stuck) fates[core.block] = at_sync_all(core) ? arrived : elsewhere;
   std::string text =
-      fmt::format("{} at line {} waits for {} blocks", ticket.origin.call, ticket.origin.line, ticket.amount);
+      fmt::format("{} at line {} waits for {} blocks", meeting.origin.call, meeting.origin.line, meeting.sync.id);
   constexpr const char* kPhrases[] = {"arrived", "stuck elsewhere", "finished without it",
                                       "never started, for want of a free core"};
   for (const Fate fate : {arrived, elsewhere, finished, unstarted}) {
@@ -44,15 +45,17 @@ std::string describe_meeting(const Ticket& ticket, const std::vector<StuckCore>&
 }
 
 std::string describe_wait(const Pipeline::Stall& stall) {
-  const Ticket& ticket = stall.ticket;
-  const std::string pipe = fmt::format("{} waits at line {}", name(ticket.pipe), ticket.origin.line);
-  if (ticket.kind == TicketKind::await) return pipe + " for a signal from another core";
-  if (ticket.kind != TicketKind::acquire) return pipe + " for the other pipes";
-  if (ticket.sync_kind == isa::SyncKind::lock)
-    return fmt::format("{} for {}, whose holder is stuck", pipe, checks::describe_channel(ticket.sync()));
-  const std::string last = stall.releases > 0 ? fmt::format(", the last set at line {}", stall.last_release.line) : "";
-  return fmt::format("{} for {} (sets: {}, waits: {}{})", pipe, checks::describe_channel(ticket.sync()), stall.releases,
-                     stall.acquires, last);
+  const Form& form = *stall.ticket.form;
+  const isa::Sync& sync = form.event.sync;
+  const std::string pipe = fmt::format("{} waits at line {}", name(form.pipe), form.origin().line);
+  if (form.kind == TicketKind::await) return pipe + " for a signal from another core";
+  if (form.kind != TicketKind::acquire) return pipe + " for the other pipes";
+  if (sync.kind == isa::SyncKind::lock)
+    return fmt::format("{} for {}, whose holder is stuck", pipe, checks::describe_channel(sync));
+  const std::string last =
+      stall.releases > 0 ? fmt::format(", the last set at line {}", stall.last_release->origin().line) : "";
+  return fmt::format("{} for {} (sets: {}, waits: {}{})", pipe, checks::describe_channel(sync), stall.releases,
+                     stall.ticket.amount + 1, last);
 }
 
 }  // namespace
@@ -65,10 +68,10 @@ void report_deadlock(const std::vector<StuckCore>& stuck, const LaunchState& lau
     std::vector<events::Place> places;
     places.reserve(stalls.size());
     for (const Pipeline::Stall& stall : stalls)
-      places.push_back({stall.ticket.origin, core.core, core.block, stall.ticket.pipe, stall.ticket.id});
+      places.push_back({stall.ticket.form->origin(), core.core, core.block, stall.ticket.form->pipe, stall.ticket.id});
     findings.add(events::FindingKind::deadlock, events::Severity::error, places, [&] {
       if (at_sync_all(core)) {
-        return events::Explanation{describe_meeting(stalls.front().ticket, stuck, launch),
+        return events::Explanation{describe_meeting(stalls.front().ticket.form->event, stuck, launch),
                                    "let every block reach it, and launch no more blocks than there are cores"};
       }
       std::string message = fmt::format("core {} can never go on", core.core);

@@ -11,6 +11,7 @@
 #include "sim/checks/cross_core.h"
 #include "sim/machine/global_memory.h"
 #include "sim/machine/rendezvous.h"
+#include "sim/machine/vector_plan.h"
 #include "sim/timing/vector_timer.h"
 
 namespace aivsim::machine {
@@ -43,6 +44,8 @@ struct Environment {
   GlobalMemory global_memory{findings};
   timing::Assumptions assumptions{chip};
   timing::VectorTimer vector_timer{chip, assumptions};
+  Forms forms;
+  VectorPlans::Memo vector_plans{VectorPlans::kCapacity};
   checks::AddressChecks addresses{chip.ub.bytes + chip.ub.reserved_bytes, findings};
   checks::CrossCoreRaces cross_core{chip.scalar.cache_line_bytes, findings};
   checks::CacheLines cache_lines{chip.scalar.cache_line_bytes, chip.scalar.cache_lines, findings};

@@ -21,7 +21,7 @@ FrontEnd::FrontEnd(Environment& environment, uint32_t core, const Pipeline& pipe
       data_cache_(chip_.scalar),
       last_id_(uint64_t{core} << 48),
       races_(chip_.generation, environment.auto_sync, environment.findings),
-      sync_rules_(chip_.generation, environment.findings),
+      sync_rules_(chip_.generation, core, environment.findings),
       taint_(ub_.data(), static_cast<uint32_t>(ub_.size()), environment.shadow_ub, environment.findings),
       function_(environment) {
   batch_.tickets.reserve(kBatchTickets + 8);
@@ -39,7 +39,7 @@ void FrontEnd::begin_block(uint32_t block) {
   if (std::exchange(ub_was_used_, true)) taint_.reset();
   register_taint_.end_function();
   races_.ordering().reset();
-  sync_rules_.reset();
+  sync_rules_.begin_block(block);
   for (auto& effects : held_) effects.clear();
   any_held_ = false;
   function_.clear();
@@ -85,16 +85,11 @@ void FrontEnd::report_fault(const std::string& what) {
 }
 
 void FrontEnd::run_block() {
-  if (chip_.vector.block_start_cycles > 0) {
-    Ticket& reset = add_ticket(TicketKind::work, "start", begin_instruction(last_origin_, Pipe::v), 0);
-    reset.use = config::Use::launch;
-    reset.occupancy = chip_.vector.block_start_cycles;
-    reset.instructions = 0;
-  }
-  if (chip_.scalar.block_start_cycles > 0) {
-    add_scalar_work("start", config::Use::launch, begin_instruction(last_origin_, Pipe::s),
-                    chip_.scalar.block_start_cycles, 0);
-    batch_.tickets.back().instructions = 0;
+  for (const auto& [pipe, cycles] :
+       {std::pair(Pipe::v, chip_.vector.block_start_cycles), std::pair(Pipe::s, chip_.scalar.block_start_cycles)}) {
+    if (cycles == 0) continue;
+    add_ticket("start", begin_instruction(last_origin_, pipe),
+               {.pipe = pipe, .use = config::Use::launch, .occupancy = cycles, .instructions = 0});
   }
   try {
     (*environment_.launch.body)();

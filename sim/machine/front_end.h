@@ -66,8 +66,10 @@ class FrontEnd {
   void report_modes_left();
   void report_fault(const std::string& what);
   [[noreturn]] void refuse(const isa::Origin& origin, const std::string& message);
+  void make_room();
   events::Place begin_instruction(const isa::Origin& origin, isa::Pipe pipe);
-  Ticket& add_ticket(TicketKind kind, const char* name, const events::Place& place, uint32_t dispatch_cycles);
+  void add_ticket(const Form& form, events::InstructionId id, uint64_t amount);
+  void add_ticket(const char* name, const events::Place& place, const Demand& demand, uint64_t amount = 0);
   void wait_for_pipeline();
   void check_races(const checks::Touches& touches, bool held);
 
@@ -75,28 +77,34 @@ class FrontEnd {
   // set has been issued. `effect(held)` returns false if it must wait longer.
   template <typename Effect>
   void in_pipe_order(isa::Pipe pipe, const Effect& effect) {
-    if (!held_[index(pipe)].empty() || !effect(false)) hold(pipe, effect);
+    if (is_held(pipe) || !effect(false)) [[unlikely]]
+      hold(pipe, effect);
   }
+  bool is_held(isa::Pipe pipe) const { return any_held_ && !held_[index(pipe)].empty(); }
   void hold(isa::Pipe pipe, std::function<bool(bool)> effect);
   void run_held();
 
   // issue_sync.cpp
-  Ticket& add_sync_ticket(TicketKind kind, const isa::Sync& sync, const events::Place& place);
-  void release(const isa::Sync& sync, const events::Place& place, uint16_t channel);
-  void acquire(const isa::Sync& sync, const events::Place& place, const checks::SyncRules::Route& route);
-  void barrier(const isa::Sync& sync, const events::Place& place);
+  const Form* admit(isa::Sync sync, const isa::Origin& origin);
+  const Form& form_of(const isa::Sync& sync, const isa::Origin& origin, bool automatic);
+  void synchronise(const Form& form);
+  void release(const Form& form, events::InstructionId id);
+  void acquire(const Form& form, events::InstructionId id, uint64_t turn);
+  void acquire_on_scalar_unit(uint16_t channel, uint64_t turn);
+  void barrier(const Form& form, events::InstructionId id);
   void drain();
-  void meet_other_cores(isa::Sync sync, const events::Place& place);
+  void meet_other_cores(const Form& form, events::InstructionId id);
   void synchronise_automatically(uint32_t source_pipes, const events::Place& place);
 
   // issue_vector.cpp
   void require(bool available, const isa::Operation& operation, const isa::Origin& origin);
-  bool examine(const isa::MemoryVector& instruction, const semantics::Lanes& lanes, const semantics::Modes& modes,
-               const events::Place& place);
-  void perform(const isa::MemoryVector& instruction, const semantics::Lanes& lanes, const semantics::Modes& modes,
-               const events::Place& place, bool held);
-  Ticket& add_vector_ticket(const char* name, const events::Place& place, const timing::VectorTime& time,
-                            uint64_t bytes);
+  VectorPlan& plan_of(const isa::MemoryVector& instruction, const isa::Origin& origin);
+  VectorPlan make_plan(const isa::MemoryVector& instruction, const isa::Origin& origin);
+  bool examine(VectorPlan& plan, const semantics::Modes& modes, const events::Place& place);
+  void perform(VectorPlan& plan, const semantics::Modes& modes, const events::Place& place, bool held);
+  void add_to_function(VectorPlan& plan);
+  void time(VectorPlan& plan);
+  Demand vector_demand(const timing::VectorTime& time) const;
   uint16_t enter_function(const isa::Operation& operation, const isa::Origin& origin);
   void end_function();
 
@@ -115,6 +123,7 @@ class FrontEnd {
 
   // issue_scalar.cpp
   void add_scalar_work(const char* name, config::Use use, const events::Place& place, uint32_t cycles, uint32_t bytes);
+  void add_state_access(const char* name, const events::Place& place, uint32_t cycles);
   void flush(const isa::ScalarAccess& instruction, const events::Place& place);
   void* access_global(const isa::ScalarAccess& instruction, const events::Place& place);
 
@@ -154,23 +163,27 @@ class FrontEnd {
   std::optional<isa::Origin> function_out_of_turn_;
 };
 
-inline events::Place FrontEnd::begin_instruction(const isa::Origin& origin, isa::Pipe pipe) {
+inline void FrontEnd::make_room() {
   if (!function_.empty()) end_function();
   if (batch_.tickets.size() >= kBatchTickets) wait_for_pipeline();
+}
+
+inline events::Place FrontEnd::begin_instruction(const isa::Origin& origin, isa::Pipe pipe) {
+  make_room();
   last_origin_ = origin;
   return place(origin, pipe, ++last_id_);
 }
 
-inline Ticket& FrontEnd::add_ticket(TicketKind kind, const char* name, const events::Place& place,
-                                    uint32_t dispatch_cycles) {
+inline void FrontEnd::add_ticket(const Form& form, events::InstructionId id, uint64_t amount) {
   Ticket& ticket = batch_.tickets.emplace_back();
-  ticket.origin = place.origin;
-  ticket.name = name;
-  ticket.id = place.instruction;
-  ticket.kind = kind;
-  ticket.pipe = place.pipe;
-  ticket.dispatch_cycles = dispatch_cycles;
-  return ticket;
+  ticket.form = &form;
+  ticket.id = id;
+  ticket.amount = amount;
+}
+
+[[gnu::always_inline]] inline void FrontEnd::add_ticket(const char* name, const events::Place& place,
+                                                        const Demand& demand, uint64_t amount) {
+  add_ticket(environment_.forms.of(place.origin, name, demand), place.instruction, amount);
 }
 
 }  // namespace aivsim::machine

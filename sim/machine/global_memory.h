@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <utility>
 
 #include "isa/core/host.h"
 #include "sim/checks/taint.h"
@@ -13,6 +14,16 @@ struct GlobalBuffer : checks::Allocation {
   isa::HostAccess host_access;
   checks::GlobalTaint taint;
   std::unique_ptr<Mapping> mapping;
+  uint64_t last_copy = 0;
+
+  // The host fetches the start of the next tile, guessed to be one more step along, while the simulator does other
+  // work.
+  void expect_next_copy(const semantics::Region& copied) {
+    constexpr uint64_t kLineBytes = 64, kMostBytes = 2048;
+    const uint64_t next = copied.base + (copied.base - std::exchange(last_copy, copied.base)) - device + host;
+    for (uint64_t byte = 0; byte < std::min(copied.run, kMostBytes); byte += kLineBytes)
+      __builtin_prefetch(reinterpret_cast<const void*>(next + byte), 0, 2);
+  }
 };
 
 // The device's allocations. Each is host memory of its own, so a kernel's raw pointers work as they are.

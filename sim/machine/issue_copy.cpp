@@ -79,7 +79,7 @@ void FrontEnd::keep_step(const Access& access, bool past_cache, const Place& pla
     waits = true;
   }
   if (!waits || context_.blocks == 1) return;
-  add_ticket(TicketKind::catch_up, "", this->place(place.origin, Pipe::s), 0);
+  add_ticket("", this->place(place.origin, Pipe::s), {.kind = TicketKind::catch_up});
   wait_for_pipeline();
 }
 
@@ -138,7 +138,7 @@ void FrontEnd::issue_copy(const Instruction& instruction, const Place& place, ui
   }
   const auto transfers = static_cast<uint32_t>(batch_.transfers.size() - earlier_transfers);
 
-  if (valid && held_[index(place.pipe)].empty()) {
+  if (valid && !is_held(place.pipe)) {
     perform_copy(instruction, modes_, buffer, place, false);
   } else if (valid) {
     hold(place.pipe, [=, this, modes = modes_, footprint = footprint_](bool) {
@@ -156,15 +156,18 @@ void FrontEnd::issue_copy(const Instruction& instruction, const Place& place, ui
     const auto repeats = static_cast<uint32_t>(
         valid && bursts > 0 ? (moved / bursts + isa::kRepeatBytes - 1) / isa::kRepeatBytes * bursts : 0);
     const isa::MemoryVector equivalent{.operation = move, .lanes = isa::LaneSource::whole, .repeats = repeats};
-    add_vector_ticket("move", place, environment_.vector_timer.time(equivalent, select_lanes(equivalent, modes_)),
-                      moved);
-    return;
+    const timing::VectorTime time = environment_.vector_timer.time(equivalent, select_lanes(equivalent, modes_));
+    return add_ticket("move", place, vector_demand(time), moved);
   }
   const bool loads = place.pipe == Pipe::mte2;
-  Ticket& ticket = add_ticket(TicketKind::copy, loads ? "load" : "store", place, chip_.scalar.copy_dispatch_cycles);
-  ticket.occupancy = CopyEngine::stream_cycles(loads ? chip_.load : chip_.store, moved, valid ? bursts : 0);
-  ticket.turn = transfers;
-  ticket.amount = static_cast<int64_t>(moved);
+  add_ticket(loads ? "load" : "store", place,
+             {.kind = TicketKind::copy,
+              .pipe = place.pipe,
+              .use = loads ? config::Use::load : config::Use::store,
+              .dispatch_cycles = chip_.scalar.copy_dispatch_cycles,
+              .occupancy = CopyEngine::stream_cycles(loads ? chip_.load : chip_.store, moved, valid ? bursts : 0),
+              .transfers = transfers},
+             moved);
 }
 
 template <typename Instruction>
@@ -191,6 +194,8 @@ void FrontEnd::perform_copy(const Instruction& instruction, const semantics::Mod
     }
   }
   execute_copy(instruction, modes, storage_.ub);
+  if (buffer != nullptr)
+    buffer->expect_next_copy((place.pipe == Pipe::mte2 ? footprint_.front() : footprint_.back()).region);
 }
 
 }  // namespace aivsim::machine

@@ -32,10 +32,16 @@ void* nowhere() {
 }  // namespace
 
 void FrontEnd::add_scalar_work(const char* name, Use use, const Place& place, uint32_t cycles, uint32_t bytes) {
-  Ticket& ticket = add_ticket(TicketKind::work, name, place, 0);
-  ticket.use = use;
-  ticket.occupancy = cycles;
-  ticket.amount = bytes;
+  add_ticket(name, place, {.use = use, .occupancy = cycles}, bytes);
+}
+
+void FrontEnd::add_state_access(const char* name, const Place& place, uint32_t cycles) {
+  add_ticket(name, place,
+             {.kind = TicketKind::state,
+              .pipe = place.pipe,
+              .use = Use::state,
+              .dispatch_cycles = chip_.scalar.state_dispatch_cycles,
+              .occupancy = cycles});
 }
 
 void FrontEnd::issue(isa::ScalarWork work, const isa::Origin& origin) {
@@ -125,7 +131,6 @@ void FrontEnd::issue(const isa::StateWrite& instruction, const isa::Origin& orig
     case StateRegister::mask:
       modes_.mask[0] = instruction.value;
       modes_.mask[1] = instruction.high;
-
       mask_origin_ = origin;
       break;
     case StateRegister::control: modes_.control = instruction.value; break;
@@ -139,12 +144,11 @@ void FrontEnd::issue(const isa::StateWrite& instruction, const isa::Origin& orig
     case StateRegister::dequant_scale: modes_.dequant_scale = isa::from_bits<isa::Float16>(instruction.value); break;
     default: refuse(origin, fmt::format("{} writes a register that can only be read", origin.call));
   }
-  add_ticket(TicketKind::state, of_mask ? "set_mask" : "set_state", place, chip_.scalar.state_dispatch_cycles)
-      .occupancy = of_mask ? chip_.vector.state_cycles : 0;
+  add_state_access(of_mask ? "set_mask" : "set_state", place, of_mask ? chip_.vector.state_cycles : 0);
 }
 
 uint64_t FrontEnd::read_state(StateRegister source, const isa::Origin& origin) {
-  add_ticket(TicketKind::state, "get_state", begin_instruction(origin, Pipe::s), chip_.scalar.state_dispatch_cycles);
+  add_state_access("get_state", begin_instruction(origin, Pipe::s), 0);
   switch (source) {
     case StateRegister::mask_mode: return modes_.counter_mode ? 1 : 0;
     case StateRegister::mask: return modes_.mask[0];

@@ -41,6 +41,17 @@ uint64_t written_bytes(const semantics::Footprint& footprint) {
   return total;
 }
 
+bool writes_mask(const isa::MemoryVector& instruction, const config::Chip& chip) {
+  return instruction.lanes == isa::LaneSource::count && chip.generation == isa::Generation::a2;
+}
+
+// More repeats than UB has blocks are out of bounds, or rewrite the same blocks; no need to time them all.
+semantics::Lanes timed_lanes(const VectorPlan& plan, const semantics::VectorStorage& storage) {
+  semantics::Lanes timed = plan.lanes;
+  timed.repeats = std::min(timed.repeats, storage.ub_bytes);
+  return timed;
+}
+
 // On the 950 a memory vector instruction outside any function is a function of one loop.
 void tell_of_loop(const Environment& environment, const Place& place, const auto&... instruction) {
   if (environment.chip.generation == isa::Generation::a2) return;
@@ -64,7 +75,7 @@ void FrontEnd::require(bool available, const isa::Operation& operation, const is
                              chip_.name, name(operation.opcode)));
 }
 
-void FrontEnd::issue(const isa::MemoryVector& instruction, const isa::Origin& origin) {
+VectorPlan FrontEnd::make_plan(const isa::MemoryVector& instruction, const isa::Origin& origin) {
   isa::MemoryVector resolved = instruction;
   for (isa::VectorOperand* operand : {&resolved.dst, &resolved.a, &resolved.b, &resolved.bits}) {
     operand->address = context_.ub_offset(operand->address);
@@ -72,51 +83,31 @@ void FrontEnd::issue(const isa::MemoryVector& instruction, const isa::Origin& or
   }
   const isa::Operation& operation = resolved.operation;
   require(has_memory_form(operation.opcode) && environment_.vector_timer.supports(operation), operation, origin);
-  const semantics::Lanes lanes = select_lanes(resolved, modes_);
-
-  if (function_depth_ > 0 && chip_.generation == isa::Generation::a950) {
-    last_origin_ = origin;
-    if (function_.full()) end_function();
-    if (!examine(resolved, lanes, modes_, place(origin, Pipe::v))) return;
-    if (!environment_.function_listeners.empty()) function_.note_origin(origin);
-    function_.add(resolved, lanes, footprint_, origin);
-    return execute(resolved, lanes, modes_, storage_);
-  }
-
-  const Place place = begin_instruction(origin, Pipe::v);
-  if (held_[index(Pipe::v)].empty()) {
-    perform(resolved, lanes, modes_, place, false);
-  } else {
-    footprint_.clear();
-    hold(Pipe::v, [=, this, modes = modes_](bool) {
-      perform(resolved, lanes, modes, place, true);
-      return true;
-    });
-  }
-  // More repeats than UB has blocks are out of bounds, or rewrite the same blocks; no need to time them all.
-  semantics::Lanes timed = lanes;
-  timed.repeats = std::min(timed.repeats, storage_.ub_bytes);
-  tell_of_loop(environment_, place, resolved, timed);
-  Ticket& ticket = add_vector_ticket(name(operation.opcode), place, environment_.vector_timer.time(resolved, timed),
-                                     written_bytes(footprint_));
-  if (resolved.lanes == isa::LaneSource::count && chip_.generation == isa::Generation::a2) {
-    ticket.instructions += kMaskWritesOfCountCall;
-    ticket.dispatch_cycles += kMaskWritesOfCountCall * chip_.scalar.state_dispatch_cycles;
-    ticket.lead_cycles = kMaskWritesOfCountCall * chip_.vector.state_cycles;
-    modes_.counter_mode = false;
-    modes_.mask[0] = modes_.mask[1] = ~uint64_t{0};
-  }
+  return {resolved, origin, select_lanes(resolved, modes_)};
 }
 
-// Fills footprint_ and makes every check but that against other instructions. False if the instruction would fault.
-bool FrontEnd::examine(const isa::MemoryVector& instruction, const semantics::Lanes& lanes,
-                       const semantics::Modes& modes, const Place& place) {
+// It lasts until another core runs.
+inline VectorPlan& FrontEnd::plan_of(const isa::MemoryVector& instruction, const isa::Origin& origin) {
+  const auto key = [&] { return VectorPlans::key_of(instruction, origin, modes_, storage_, context_); };
+  VectorPlan* plan =
+      environment_.vector_plans.find(VectorPlans::key_of(instruction, origin, modes_, storage_, context_));
+  if (plan == nullptr) [[unlikely]]
+    plan = &environment_.vector_plans.add(key(), make_plan(instruction, origin));
+  plan->instruction.operation.scalar = instruction.operation.scalar;
+  last_origin_ = plan->origin;
+  return *plan;
+}
+
+// Completes the plan, and makes the checks that need no other instruction. False if the instruction would fault.
+bool FrontEnd::examine(VectorPlan& plan, const semantics::Modes& modes, const Place& place) {
+  const isa::MemoryVector& instruction = plan.instruction;
   const checks::AddressChecks& addresses = environment_.addresses;
-  footprint_.clear();
-  semantics::describe(instruction, lanes, modes, storage_, footprint_);
-  if (footprint_.empty()) addresses.empty_inside_ub(instruction.dst.address, place);
+  const uint64_t earlier_findings = findings().occurrences();
+  plan.footprint.clear();
+  semantics::describe(instruction, plan.lanes, modes, storage_, plan.footprint);
+  if (plan.footprint.empty()) addresses.empty_inside_ub(instruction.dst.address, place);
   bool valid = true;
-  for (Access& access : footprint_) {
+  for (Access& access : plan.footprint) {
     const isa::VectorOperand& given = operand(instruction, access.role);
     valid = valid && addresses.inside_ub(access, given.buffer_end, place);
     if (valid && given.address % isa::kBlockBytes != 0) {
@@ -126,30 +117,79 @@ bool FrontEnd::examine(const isa::MemoryVector& instruction, const semantics::La
                         access.role == OperandRole::dst ? operation.result : operation.type, place);
     }
   }
+  plan.written_bytes = written_bytes(plan.footprint);
   if (!valid) return false;
   const Shape shape = info(instruction.operation.opcode).shape;
   if (shape <= Shape::accumulating || shape == Shape::select)
-    checks::check_self_overlap(instruction, lanes, footprint_, place, findings());
-  taint_.follow(instruction, lanes, modes, storage_, footprint_, place);
+    checks::check_self_overlap(instruction, plan.lanes, plan.footprint, place, findings());
+  plan.executor = semantics::choose_executor({instruction, plan.lanes, modes}, storage_);
+  plan.always_passes =
+      findings().occurrences() == earlier_findings && !semantics::footprint_depends_on_values(instruction);
   return true;
 }
 
-void FrontEnd::perform(const isa::MemoryVector& instruction, const semantics::Lanes& lanes,
-                       const semantics::Modes& modes, const Place& place, bool held) {
-  if (!examine(instruction, lanes, modes, place)) return;
-  check_races({.place = place, .accesses = footprint_, .vector = &instruction, .lanes = &lanes}, held);
-  execute(instruction, lanes, modes, storage_);
+inline void FrontEnd::perform(VectorPlan& plan, const semantics::Modes& modes, const Place& place, bool held) {
+  if (!plan.always_passes && !examine(plan, modes, place)) return;
+  taint_.follow(plan.instruction, plan.lanes, modes, storage_, plan.footprint, place);
+  check_races({.place = place, .accesses = plan.footprint, .vector = &plan.instruction, .lanes = &plan.lanes}, held);
+  plan.executor({plan.instruction, plan.lanes, modes}, storage_);
 }
 
-Ticket& FrontEnd::add_vector_ticket(const char* name, const Place& place, const timing::VectorTime& time,
-                                    uint64_t bytes) {
-  Ticket& ticket = add_ticket(TicketKind::work, name, place, chip_.scalar.vector_dispatch_cycles);
-  ticket.occupancy = time.occupancy;
-  ticket.latency = time.latency;
-  ticket.bank_conflicts = time.bank_conflicts;
-  ticket.instructions = time.instructions;
-  ticket.amount = static_cast<int64_t>(bytes);
-  return ticket;
+void FrontEnd::add_to_function(VectorPlan& plan) {
+  const Place place = this->place(plan.origin, Pipe::v);
+  if (function_.full()) end_function();
+  if (!plan.always_passes && !examine(plan, modes_, place)) return;
+  taint_.follow(plan.instruction, plan.lanes, modes_, storage_, plan.footprint, place);
+  if (!environment_.function_listeners.empty()) function_.note_origin(plan.origin);
+  function_.add(plan.instruction, plan.lanes, plan.footprint, plan.origin);
+  plan.executor({plan.instruction, plan.lanes, modes_}, storage_);
+}
+
+Demand FrontEnd::vector_demand(const timing::VectorTime& time) const {
+  return {.pipe = Pipe::v,
+          .dispatch_cycles = chip_.scalar.vector_dispatch_cycles,
+          .occupancy = time.occupancy,
+          .latency = time.latency,
+          .bank_conflicts = time.bank_conflicts,
+          .instructions = time.instructions};
+}
+
+void FrontEnd::time(VectorPlan& plan) {
+  const timing::VectorTime time = environment_.vector_timer.time(plan.instruction, timed_lanes(plan, storage_));
+  Demand demand = vector_demand(time);
+  if (writes_mask(plan.instruction, chip_)) {
+    demand.instructions += kMaskWritesOfCountCall;
+    demand.dispatch_cycles += kMaskWritesOfCountCall * chip_.scalar.state_dispatch_cycles;
+    demand.lead_cycles = kMaskWritesOfCountCall * chip_.vector.state_cycles;
+  }
+  plan.form = &environment_.forms.of(plan.origin, name(plan.instruction.operation.opcode), demand);
+  plan.assumed_rows = time.assumed_rows;
+}
+
+void FrontEnd::issue(const isa::MemoryVector& instruction, const isa::Origin& origin) {
+  const bool on_950 = chip_.generation == isa::Generation::a950, in_function = on_950 && function_depth_ > 0;
+  if (!in_function) make_room();
+  VectorPlan& plan = plan_of(instruction, origin);
+  if (in_function) return add_to_function(plan);
+
+  const Place place = this->place(plan.origin, Pipe::v, ++last_id_);
+  const bool held = is_held(Pipe::v);
+  if (held) [[unlikely]] {
+    hold(Pipe::v, [this, place, modes = modes_, own = VectorPlan{plan.instruction, origin, plan.lanes}](bool) mutable {
+      perform(own, modes, place, true);
+      return true;
+    });
+  } else {
+    perform(plan, modes_, place, false);
+  }
+  if (on_950) tell_of_loop(environment_, place, plan.instruction, timed_lanes(plan, storage_));
+  if (plan.form == nullptr) time(plan);
+  environment_.assumptions.note_rows(plan.assumed_rows);
+  add_ticket(*plan.form, place.instruction, held ? 0 : plan.written_bytes);
+  if (writes_mask(plan.instruction, chip_)) {
+    modes_.counter_mode = false;
+    modes_.mask[0] = modes_.mask[1] = ~uint64_t{0};
+  }
 }
 
 void FrontEnd::issue(const isa::BlockTranspose& instruction, const isa::Origin& origin) {
@@ -176,8 +216,8 @@ void FrontEnd::issue(const isa::BlockTranspose& instruction, const isa::Origin& 
     return true;
   });
   tell_of_loop(environment_, place, resolved);
-  add_vector_ticket("transpose", place, environment_.vector_timer.time(resolved),
-                    uint64_t{resolved.repeats} * isa::BlockTranspose::kBlocks * isa::kBlockBytes);
+  add_ticket("transpose", place, vector_demand(environment_.vector_timer.time(resolved)),
+             uint64_t{resolved.repeats} * isa::BlockTranspose::kBlocks * isa::kBlockBytes);
 }
 
 // Returns the instruction's row of the cost table.
@@ -242,7 +282,7 @@ void FrontEnd::close_function() {
 void FrontEnd::end_function() {
   const Place place = this->place(function_origin_, Pipe::v, ++last_id_);
   const checks::FunctionAccesses::Summary& summary = function_.summarise(place);
-  if (held_[index(Pipe::v)].empty()) {
+  if (!is_held(Pipe::v)) {
     check_races({place, summary.accesses, summary.origins}, false);
   } else {
     hold(Pipe::v, [this, place, summary](bool) {
@@ -253,7 +293,7 @@ void FrontEnd::end_function() {
   }
   for (events::Listener* listener : environment_.function_listeners)
     listener->function_issued({place.instruction, core_, [this] { return function_.steps(); }});
-  add_vector_ticket("vector_function", place, function_.time(), written_bytes(summary.accesses));
+  add_ticket("vector_function", place, vector_demand(function_.time()), written_bytes(summary.accesses));
   function_.clear();
   register_taint_.end_function();
 }

@@ -20,8 +20,8 @@ class Pipeline {
   // Something that a pipe waits for and has not got.
   struct Stall {
     Ticket ticket;
-    uint32_t releases = 0, acquires = 0;  // of its channel, this acquire included
-    isa::Origin last_release;
+    uint32_t releases = 0;  // of its channel
+    const Form* last_release = nullptr;
   };
 
   Pipeline(Environment& environment, uint32_t core, MemoryPort& memory);
@@ -41,15 +41,16 @@ class Pipeline {
   std::vector<Stall> stalls() const;
 
  private:
-  struct Queued {
+  // A place in a pipe's queue.
+  struct Slot {
     Ticket ticket;
-    events::Cycle dispatched = 0;
+    events::Cycle time = 0;  // when its instruction was dispatched and, once that has left, when it left
     uint32_t queue_full_cycles = 0;
   };
   struct Token {
     events::Cycle time = 0;
     events::InstructionId producer = 0;
-    isa::Pipe from = isa::Pipe::s;
+    const Form* release = nullptr;
   };
   struct PipeState {
     events::Cycle free = 0;  // when the next instruction may start
@@ -57,36 +58,37 @@ class Pipeline {
     events::InstructionId last_work = 0;
     std::array<events::InstructionId, isa::kPipeCount> producers{};
     bool woken = false;
-    Fifo<Queued> queue;
-    // When each of the last `queue_depth` instructions left the queue.
-    std::vector<events::Cycle> departures;
-    uint32_t next_arrival = 0, next_departure = 0;
+    uint32_t waiting = 0;
+    Slot *head = nullptr, *tail = nullptr;
+    std::vector<Slot> queue;  // a ring
+
+    void step(Slot*& slot) { slot = &queue.back() == slot ? queue.data() : slot + 1; }
   };
 
   bool dispatch();
   bool run_queue(PipeState& pipe);
   // These return false, having changed nothing, if the instruction's times cannot be settled yet.
-  bool run(PipeState& pipe, const Ticket& ticket, events::Cycle dispatched, uint32_t queue_full_cycles);
   bool run_on_scalar_unit(const Ticket& ticket);
   bool settle(PipeState& pipe, const Ticket& ticket, events::Cycle start);
-  bool settle_copy(PipeState& pipe, const Ticket& ticket, events::Cycle start);
   bool settle_acquire(PipeState& pipe, const Ticket& ticket, events::Cycle start);
-  std::optional<events::Cycle> meet_other_cores(const Ticket& ticket, events::Cycle drained);
-  void settle_work(PipeState& pipe, const Ticket& ticket, events::Cycle start, uint32_t occupancy, uint32_t latency);
-  void settle_hold(PipeState& pipe, events::Activity activity, events::Cycle start, events::Cycle end);
+  bool settle_meeting(const Form& form, events::Cycle start);
+  std::optional<events::Cycle> meet_other_cores(const Form& form, events::Cycle drained);
+  void settle_copy(PipeState& pipe, const Ticket& ticket, events::Cycle start);
+  static void settle_work(PipeState& pipe, const Ticket& ticket, events::Cycle start, uint32_t occupancy,
+                          uint32_t latency);
+  static void settle_hold(PipeState& pipe, const Form& form, events::Cycle start, events::Cycle end);
   void announce(const Ticket& ticket, events::Cycle dispatched, uint32_t queue_full_cycles);
 
   Environment& environment_;
   const config::Synchronisation& sync_;
+  const Ticket *next_ = nullptr, *end_ = nullptr;
+  events::Cycle now_ = 0, wake_ = kNever;
+  uint32_t core_, block_ = 0;
+  bool arrived_ = false;
   std::array<PipeState, isa::kPipeCount> pipes_;
-  std::array<checks::Channel<Token>, checks::kChannels> channels_;
-  std::array<isa::Origin, checks::kChannels> last_releases_;
   Link link_;
   CopyEngine load_engine_, store_engine_;
-  const Ticket *next_ = nullptr, *end_ = nullptr;
-  events::Executed event_;
-  events::Cycle now_ = 0, wake_ = kNever;
-  bool arrived_ = false;
+  std::array<checks::Channel<Token>, checks::kChannels> channels_;
 };
 
 }  // namespace aivsim::machine

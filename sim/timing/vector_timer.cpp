@@ -1,6 +1,5 @@
 #include "sim/timing/vector_timer.h"
 
-#include <bit>
 #include "sim/timing/register_engine.h"
 #include "sim/timing/register_loops.h"
 #include "sim/timing/repeats.h"
@@ -10,10 +9,7 @@ namespace {
 
 constexpr size_t kMostProgramBytes = 32 << 20;
 
-uint64_t pack(uint64_t high, uint64_t low) { return high << 32 | low; }
-uint64_t pack(const isa::VectorOperand& operand) {
-  return uint64_t{operand.block_stride} << 44 ^ uint64_t { operand.repeat_stride } << 24 ^ operand.address;
-}
+uint64_t strides(const isa::VectorOperand& operand) { return two_words(operand.block_stride, operand.repeat_stride); }
 
 }  // namespace
 
@@ -24,33 +20,24 @@ bool VectorTimer::supports(const isa::Operation& operation) const {
 
 VectorTime VectorTimer::time(const isa::MemoryVector& instruction, const semantics::Lanes& lanes) {
   const isa::Operation& operation = instruction.operation;
-  uint64_t form = 1;
-  for (const auto field : {static_cast<uint8_t>(operation.opcode), static_cast<uint8_t>(operation.type),
-                           static_cast<uint8_t>(operation.result), static_cast<uint8_t>(operation.scalar_slot),
-                           static_cast<uint8_t>(instruction.lanes), static_cast<uint8_t>(instruction.bits_place),
-                           static_cast<uint8_t>(lanes.count % lanes.per_repeat != 0)}) {
-    form = form << 8 | field;
-  }
-  const Key key{form,
-                pack(lanes.repeats, instruction.repeats),
-                pack(instruction.dst),
-                pack(instruction.a),
-                pack(instruction.b),
-                instruction.bits.address};
-  uint64_t hash = 0;
-  for (const uint64_t word : key) hash = std::rotl(hash, 11) + word;
-  Remembered& remembered = instructions_[(hash ^ (hash >> 29)) * 0x9e3779b97f4a7c15 >> 52];
-  uint64_t differences = 0;
-  for (size_t i = 0; i < key.size(); ++i) differences |= remembered.key[i] ^ key[i];
-  if (differences == 0) return noted(remembered.time);
-
-  remembered.key = key;
+  const decltype(instructions_)::Key key{
+      packed_bytes(operation.opcode, operation.type, operation.result, operation.scalar_slot, instruction.lanes,
+                   instruction.bits_place, (lanes.count & (lanes.per_repeat - 1)) != 0),
+      two_words(lanes.repeats, instruction.repeats),
+      instruction.dst.address,
+      instruction.a.address,
+      instruction.b.address,
+      instruction.bits.address,
+      strides(instruction.dst),
+      strides(instruction.a),
+      strides(instruction.b)};
+  if (const VectorTime* known = instructions_.find(key)) return noted(*known);
   if (chip_.generation == isa::Generation::a2) {
-    return remembered.time = noted(time_repeats(chip_, *chip_.vector.costs.find(operation), instruction, lanes));
+    return noted(instructions_.add(key, time_repeats(chip_, *chip_.vector.costs.find(operation), instruction, lanes)));
   }
   loop_.clear();
   append_loop(chip_, instruction, lanes, loop_);
-  return remembered.time = time(loop_);
+  return instructions_.add(key, time(loop_));
 }
 
 VectorTime VectorTimer::time(const isa::BlockTranspose& instruction) {

@@ -1,14 +1,13 @@
-// Times vector work on either generation. Kernels repeat the same instructions on the same buffers, tile after tile and
-// core after core, so answers are remembered by everything that they depend on.
+// Times vector work on either generation, and remembers the answers.
 #pragma once
 
-#include <array>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 
 #include "isa/semantics/lanes.h"
 #include "sim/timing/assumptions.h"
+#include "sim/timing/memo.h"
 #include "sim/timing/register_program.h"
 #include "sim/timing/vector_time.h"
 
@@ -27,11 +26,8 @@ class VectorTimer {
   VectorTime time(const RegisterProgram& program);
 
  private:
-  using Key = std::array<uint64_t, 6>;
-  struct Remembered {
-    Key key{};
-    VectorTime time;
-  };
+  static constexpr size_t kMostInstructions = 8192;
+
   struct BytesHash {
     using is_transparent = void;
     size_t operator()(std::string_view text) const { return std::hash<std::string_view>{}(text); }
@@ -44,7 +40,7 @@ class VectorTimer {
 
   const config::Chip& chip_;
   Assumptions& assumptions_;
-  std::vector<Remembered> instructions_ = std::vector<Remembered>(4096);
+  Memo<9, VectorTime> instructions_{kMostInstructions};
   std::unordered_map<std::string, VectorTime, BytesHash, std::equal_to<>> programs_;
   const decltype(programs_)::value_type* last_program_ = nullptr;
   size_t program_bytes_ = 0;
