@@ -57,6 +57,34 @@ void store_atomically(const Modes& modes, uint8_t* dst, const uint8_t* source, u
   apply(operation, modes, dst, dst, source, size / bytes(modes.atomic_type));
 }
 
+bool is_atomic(const isa::Copy& copy, const Modes& modes) {
+  return copy.direction == CopyDirection::store && modes.atomic_mode != isa::AtomicMode::none;
+}
+
+uint8_t* destination(const isa::Copy& copy, uint64_t address, uint8_t* ub) {
+  return copy.direction == CopyDirection::store ? reinterpret_cast<uint8_t*>(address) : ub + address;
+}
+const uint8_t* source(const isa::Copy& copy, uint64_t address, const uint8_t* ub) {
+  return copy.direction == CopyDirection::load ? reinterpret_cast<const uint8_t*>(address) : ub + address;
+}
+
+[[gnu::noinline]] void execute_bursts(const isa::Copy& copy, const Modes& modes, uint8_t* ub) {
+  const uint64_t size = copy.burst_bytes;
+  const bool atomic = is_atomic(copy, modes);
+  const uint64_t bursts_per_run = is_compact(copy) ? copy.bursts.count : 1;
+  const bool padded = written_run(copy) != size * bursts_per_run;
+  const uint64_t left = is_compact(copy) ? 0 : copy.padding.left_bytes;
+  uint64_t bursts = 0;
+  for_each_burst(copy, [&](uint64_t dst, uint64_t src) {
+    uint8_t* to = destination(copy, dst, ub);
+    const uint8_t* from = source(copy, src, ub);
+    if (atomic) return store_atomically(modes, to, from, size);
+    std::memmove(to, from, size);
+    if (padded && ++bursts % bursts_per_run == 0)
+      pad(copy, modes, to - (bursts_per_run - 1) * size - left, left, size * bursts_per_run);
+  });
+}
+
 using Dimension = isa::StridedLoad::Dimension;
 
 uint64_t padded_size(const Dimension& dimension) {
@@ -114,8 +142,7 @@ void describe(const isa::Copy& copy, const Modes& modes, Footprint& footprint) {
   if (moved_bytes(copy) == 0) return;
   const bool stores = copy.direction == CopyDirection::store;
   const MemorySpace from = copy.direction == CopyDirection::load ? MemorySpace::gm : MemorySpace::ub;
-  const AccessKind writes =
-      stores && modes.atomic_mode != isa::AtomicMode::none ? AccessKind::atomic : AccessKind::write;
+  const AccessKind writes = is_atomic(copy, modes) ? AccessKind::atomic : AccessKind::write;
   describe_side(copy, &CopyLoop::src_pitch, copy.bursts.count,
                 {{copy.src, copy.burst_bytes}, from, AccessKind::read, OperandRole::a}, footprint);
   describe_side(copy, &CopyLoop::dst_pitch, is_compact(copy) ? 1 : copy.bursts.count,
@@ -133,22 +160,11 @@ void describe(const isa::StridedLoad& load, Footprint& footprint) {
 }
 
 void execute(const isa::Copy& copy, const Modes& modes, uint8_t* ub) {
-  if (moved_bytes(copy) == 0) return;
-  const uint64_t size = copy.burst_bytes;
-  const bool stores = copy.direction == CopyDirection::store;
-  const bool atomic = stores && modes.atomic_mode != isa::AtomicMode::none;
-  const uint64_t bursts_per_run = is_compact(copy) ? copy.bursts.count : 1;
-  const bool padded = written_run(copy) != size * bursts_per_run;
-  const uint64_t left = is_compact(copy) ? 0 : copy.padding.left_bytes;
-  uint64_t bursts = 0;
-  for_each_burst(copy, [&](uint64_t dst, uint64_t src) {
-    uint8_t* to = stores ? reinterpret_cast<uint8_t*>(dst) : ub + dst;
-    const uint8_t* from = copy.direction == CopyDirection::load ? reinterpret_cast<const uint8_t*>(src) : ub + src;
-    if (atomic) return store_atomically(modes, to, from, size);
-    std::memmove(to, from, size);
-    if (padded && ++bursts % bursts_per_run == 0)
-      pad(copy, modes, to - (bursts_per_run - 1) * size - left, left, size * bursts_per_run);
-  });
+  const uint64_t size = moved_bytes(copy);
+  if (size == 0) return;
+  const bool is_one_move = size == copy.burst_bytes && size == written_run(copy) && !is_atomic(copy, modes);
+  if (!is_one_move) return execute_bursts(copy, modes, ub);
+  std::memmove(destination(copy, copy.dst, ub), source(copy, copy.src, ub), size);
 }
 
 void execute(const isa::StridedLoad& load, uint8_t* ub) {

@@ -34,12 +34,14 @@ struct Region {
 
   bool dense() const { return inner.count == 1; }
   Range hull() const {
+    if (dense()) return {base, base + run};
     return {base, base + (outer.count - 1) * outer.stride + (inner.count - 1) * inner.stride + run};
   }
   bool operator==(const Region&) const = default;
 
   template <typename Visit>
   void for_each_run(Visit visit) const {
+    if (dense()) return visit(Range{base, base + run});
     for (uint64_t o = 0; o < outer.count; ++o) {
       for (uint64_t i = 0; i < inner.count; ++i) {
         const uint64_t begin = base + o * outer.stride + i * inner.stride;

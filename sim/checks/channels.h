@@ -16,6 +16,7 @@ inline constexpr uint32_t kChannels = kFlagChannels + isa::kMutexIds;
 constexpr uint16_t flag_channel(isa::Pipe source, isa::Pipe target, uint32_t id) {
   return static_cast<uint16_t>((id * isa::kPipeCount + index(source)) * isa::kPipeCount + index(target));
 }
+constexpr isa::Pipe flag_target(uint16_t channel) { return static_cast<isa::Pipe>(channel % isa::kPipeCount); }
 constexpr uint16_t mutex_channel(uint32_t id) { return static_cast<uint16_t>(kFlagChannels + id); }
 
 // The turn of a mutex's first lock, which has nothing to wait for.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "sim/config/chip.h"
-#include "sim/machine/fifo.h"
 #include "sim/machine/ticket.h"
+#include "sim/timing/fifo.h"
 
 namespace aivsim::machine {
 
@@ -61,7 +61,7 @@ class CopyEngine {
   uint32_t core_;
   MemoryPort& memory_;
   Link* link_;
-  Fifo<timing::Transfer> transfers_;
+  timing::Fifo<timing::Transfer> transfers_;
   double window_empty_ = 0;
 };
 

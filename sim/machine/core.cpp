@@ -4,31 +4,8 @@ namespace aivsim::machine {
 
 using events::Cycle;
 
-Core::Core(const sc_core::sc_module_name& name, Environment& environment, uint32_t index, MemoryPort& memory,
-           sc_core::sc_event& cores_met)
-    : sc_module(name),
-      environment_(environment),
-      index_(index),
-      memory_(memory),
-      clock_(environment.chip.clock_mhz),
-      cores_met_(cores_met) {
-  SC_METHOD(activate);
-  sensitive << wake_ << cores_met_;
-  dont_initialize();
-}
-
-void Core::start(uint32_t block, Cycle cycle) {
-  if (!parts_) parts_ = std::make_unique<Parts>(environment_, index_, memory_);
-  begin_block(block, cycle);
-  wake_at(cycle);
-}
-
-void Core::wake_at(Cycle cycle) {
-  environment_.launch.last_wake = std::max(environment_.launch.last_wake, cycle);
-  wake_.notify(clock_.until(cycle, index_));
-}
-
 void Core::begin_block(uint32_t block, Cycle cycle) {
+  if (!parts_) parts_ = std::make_unique<Parts>(environment_, index_, memory_);
   busy_ = true;
   block_ = block;
   block_start_ = cycle;
@@ -36,21 +13,6 @@ void Core::begin_block(uint32_t block, Cycle cycle) {
   parts_->front_end.begin_block(block);
 }
 
-void Core::activate() {
-  LaunchState& launch = environment_.launch;
-  if (!busy_ || launch.failure) return;
-  try {
-    const Cycle next = run(clock_.now());
-    if (next != kNever) wake_at(next);
-    if (environment_.rendezvous.take_change()) cores_met_.notify(sc_core::SC_ZERO_TIME);
-  } catch (...) {
-    // SystemC would turn it into a report of its own.
-    launch.failure = std::current_exception();
-    launch.halted = true;
-  }
-}
-
-// Returns when the core has more to do.
 Cycle Core::run(Cycle now) {
   auto& [pipeline, front_end] = *parts_;
   LaunchState& launch = environment_.launch;

@@ -10,8 +10,8 @@
 #include "sim/checks/cache_lines.h"
 #include "sim/checks/cross_core.h"
 #include "sim/machine/global_memory.h"
+#include "sim/machine/plans.h"
 #include "sim/machine/rendezvous.h"
-#include "sim/machine/vector_plan.h"
 #include "sim/timing/vector_timer.h"
 
 namespace aivsim::machine {
@@ -21,9 +21,8 @@ struct LaunchState {
   std::optional<isa::Callback<>> body;
   uint32_t next_block = 0;
   events::Cycle end = 0;
-  bool halted = false;          // no kernel code runs any more; what was issued still gets its times
-  std::exception_ptr failure;   // of the simulator or a listener, not of the kernel
-  events::Cycle last_wake = 0;  // no core has asked to be woken later
+  bool halted = false;         // no kernel code runs any more; what was issued still gets its times
+  std::exception_ptr failure;  // of the simulator or a listener, not of the kernel
 };
 
 // What all the cores of a machine share.
@@ -45,7 +44,8 @@ struct Environment {
   timing::Assumptions assumptions{chip};
   timing::VectorTimer vector_timer{chip, assumptions};
   Forms forms;
-  VectorPlans::Memo vector_plans{VectorPlans::kCapacity};
+  VectorPlans vector_plans{kMostPlans};
+  CopyPlans copy_plans{kMostPlans};
   checks::AddressChecks addresses{chip.ub.bytes + chip.ub.reserved_bytes, findings};
   checks::CrossCoreRaces cross_core{chip.scalar.cache_line_bytes, findings};
   checks::CacheLines cache_lines{chip.scalar.cache_line_bytes, chip.scalar.cache_lines, findings};

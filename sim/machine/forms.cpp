@@ -1,5 +1,7 @@
 #include "sim/machine/forms.h"
 
+#include "sim/checks/channels.h"
+
 namespace aivsim::machine {
 namespace {
 
@@ -18,31 +20,41 @@ Activity activity_of(TicketKind kind) {
   }
 }
 
-const char* name(isa::SyncKind kind) {
-  constexpr const char* kNames[] = {"set_flag", "wait_flag", "barrier", "lock",
-                                    "unlock",   "sync_all",  "signal",  "await"};
-  return kNames[static_cast<int>(kind)];
+// A flag goes to one pipe. Any may be next in line for a mutex.
+uint32_t partners_of(const Demand& demand) {
+  const uint32_t others = (bit(isa::Pipe::v) | bit(isa::Pipe::mte2) | bit(isa::Pipe::mte3)) & ~bit(demand.pipe);
+  return demand.channel < checks::kFlagChannels ? bit(checks::flag_target(demand.channel)) & others : others;
 }
 
 }  // namespace
 
-Form Forms::make(const isa::Origin& origin, const char* name, Demand demand) {
-  return {demand,
-          {.name = name,
-           .origin = origin,
-           .pipe = demand.pipe,
-           .activity = activity_of(demand.kind),
-           .sync = {},
-           .dispatch_cycles = demand.dispatch_cycles,
-           .instructions = demand.instructions,
-           .bank_conflict_cycles = demand.bank_conflicts}};
-}
-
-const Form& Forms::add(const isa::Origin& origin, const isa::Sync& sync, bool automatic, const Demand& demand) {
-  const Form form = make(origin, name(sync.kind), demand);
-  form.event.sync = sync;
-  form.event.automatic = automatic;
-  return syncs_.add(key_of(origin, sync, automatic), form);
+const Form& Forms::of(const isa::Origin& origin, const char* name, const Demand& demand, const isa::Sync& sync,
+                      bool automatic) {
+  using timing::packed_bytes, timing::two_words;
+  const auto& [kind, pipe, use, channel, dispatch, lead, occupancy, latency, conflicts, instructions, transfers] =
+      demand;
+  const decltype(all_)::Key key{line_word(origin),
+                                address_of(origin.call),
+                                address_of(origin.file),
+                                address_of(name),
+                                packed_bytes(kind, pipe, use, sync.kind, sync.pipe, sync.target, automatic),
+                                two_words(dispatch, lead),
+                                two_words(occupancy, latency),
+                                two_words(conflicts, instructions),
+                                two_words(transfers, channel),
+                                static_cast<uint64_t>(sync.id)};
+  if (const Form* known = all_.find([&] { return key; })) return *known;
+  return all_.add(key, {demand,
+                        partners_of(demand),
+                        {.name = name,
+                         .origin = origin,
+                         .pipe = pipe,
+                         .activity = activity_of(kind),
+                         .automatic = automatic,
+                         .sync = sync,
+                         .dispatch_cycles = dispatch,
+                         .instructions = instructions,
+                         .bank_conflict_cycles = conflicts}});
 }
 
 }  // namespace aivsim::machine

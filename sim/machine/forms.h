@@ -6,43 +6,42 @@
 
 namespace aivsim::machine {
 
+// Of each kind. A kernel that has more in its loop works each out anew.
+inline constexpr size_t kMostPlans = 8192;
+
 inline uint64_t address_of(const char* literal) { return reinterpret_cast<uintptr_t>(literal); }
+
+inline uint64_t line_word(const isa::Origin& origin) {
+  return timing::two_words(origin.line, timing::packed_bytes(origin.auto_sync));
+}
 
 class Forms {
  public:
-  [[gnu::always_inline]] const Form& of(const isa::Origin& origin, const char* name, const Demand& demand) {
-    using timing::two_words;
-    const decltype(others_)::Key key{
-        address_of(origin.file),
-        address_of(origin.call),
-        two_words(origin.line, timing::packed_bytes(origin.auto_sync, demand.kind, demand.pipe, demand.use)),
-        address_of(name),
-        two_words(demand.dispatch_cycles, demand.lead_cycles),
-        two_words(demand.occupancy, demand.latency),
-        two_words(demand.bank_conflicts, demand.instructions),
-        two_words(demand.transfers, demand.channel)};
-    const Form* known = others_.find(key);
-    return known != nullptr ? *known : others_.add(key, make(origin, name, demand));
-  }
+  using Words = std::array<uint64_t, 2>;
 
-  // Synchronisation is known by the instruction itself, so that a legal one is validated only once. Null if it is new.
-  [[gnu::always_inline]] const Form* find(const isa::Origin& origin, const isa::Sync& sync, bool automatic) const {
-    return syncs_.find(key_of(origin, sync, automatic));
+  const Form& of(const isa::Origin& origin, const char* name, const Demand& demand, const isa::Sync& sync = {},
+                 bool automatic = false);
+
+  // An instruction whose form follows from its line and two words is known by those, and is validated and priced only
+  // once. Null if it is new.
+  template <typename MakeWords>
+  [[gnu::always_inline]] const Form* find(const isa::Origin& origin, MakeWords words) {
+    const Form* const* known = known_.find([&origin, words] { return key_of(origin, words()); });
+    return known != nullptr ? *known : nullptr;
   }
-  const Form& add(const isa::Origin& origin, const isa::Sync& sync, bool automatic, const Demand& demand);
+  const Form& remember(const isa::Origin& origin, Words words, const Form& form) {
+    return *known_.add(key_of(origin, words), &form);
+  }
 
  private:
-  using SyncMemo = timing::Memo<5, Form>;
+  using Known = timing::Memo<5, const Form*>;
 
-  [[gnu::always_inline]] static SyncMemo::Key key_of(const isa::Origin& origin, const isa::Sync& sync, bool automatic) {
-    return {address_of(origin.file), address_of(origin.call),
-            timing::two_words(origin.line, timing::packed_bytes(origin.auto_sync, automatic)),
-            timing::packed_bytes(sync.kind, 0, sync.pipe, 0, sync.target), static_cast<uint64_t>(sync.id)};
+  [[gnu::always_inline]] static Known::Key key_of(const isa::Origin& origin, Words words) {
+    return {line_word(origin), words[0], words[1], address_of(origin.call), address_of(origin.file)};
   }
-  static Form make(const isa::Origin& origin, const char* name, Demand demand);
 
-  SyncMemo syncs_{SyncMemo::kUnlimited};
-  timing::Memo<8, Form> others_{SyncMemo::kUnlimited};
+  Known known_{kMostPlans};
+  timing::Memo<10, Form> all_{decltype(all_)::kUnlimited};
 };
 
 }  // namespace aivsim::machine

@@ -45,7 +45,7 @@ void FrontEnd::begin_block(uint32_t block) {
   function_.clear();
   function_depth_ = 0;
   function_out_of_turn_.reset();
-  last_origin_ = {request.site, "launch", isa::AutoSync::excluded};
+  note_origin({request.site, "launch", isa::AutoSync::excluded});
   fiber_.start([this] { run_block(); });
 }
 
@@ -64,12 +64,12 @@ const Batch& FrontEnd::next_batch() {
   const bool on_memory = fault->signal == SIGSEGV || fault->signal == SIGBUS;
   const GlobalBuffer* buffer = on_memory ? environment_.global_memory.find(fault->address) : nullptr;
   if (on_memory && (buffer != nullptr || ub_.reaches(fault->address))) {
-    findings().add(FindingKind::bounds, Severity::error, {place(last_origin_, Pipe::s)}, [&] {
+    findings().add(FindingKind::bounds, Severity::error, {place(*last_origin_, Pipe::s)}, [&] {
       const auto offset = static_cast<int64_t>(
           fault->address - (buffer != nullptr ? buffer->host : reinterpret_cast<uintptr_t>(ub_.data())));
       return Explanation{fmt::format("a raw pointer reaches byte {} of {}, which has {} bytes, some time after this {}",
                                      offset, buffer != nullptr ? buffer->label : "UB",
-                                     buffer != nullptr ? buffer->size : ub_.size(), last_origin_.call)};
+                                     buffer != nullptr ? buffer->size : ub_.size(), last_origin_->call)};
     });
   } else {
     report_fault(on_memory && fiber_.overflowed_at(fault->address) ? "overflowed its stack" : fault->describe());
@@ -78,9 +78,9 @@ const Batch& FrontEnd::next_batch() {
 }
 
 void FrontEnd::report_fault(const std::string& what) {
-  findings().add(FindingKind::trap, Severity::error, {place(last_origin_, Pipe::s)}, [&] {
+  findings().add(FindingKind::trap, Severity::error, {place(*last_origin_, Pipe::s)}, [&] {
     return Explanation{
-        fmt::format("the kernel {} on core {}; its last instruction was this {}", what, core_, last_origin_.call)};
+        fmt::format("the kernel {} on core {}; its last instruction was this {}", what, core_, last_origin_->call)};
   });
 }
 
@@ -88,7 +88,7 @@ void FrontEnd::run_block() {
   for (const auto& [pipe, cycles] :
        {std::pair(Pipe::v, chip_.vector.block_start_cycles), std::pair(Pipe::s, chip_.scalar.block_start_cycles)}) {
     if (cycles == 0) continue;
-    add_ticket("start", begin_instruction(last_origin_, pipe),
+    add_ticket("start", begin_instruction(*last_origin_, pipe),
                {.pipe = pipe, .use = config::Use::launch, .occupancy = cycles, .instructions = 0});
   }
   try {

@@ -67,6 +67,7 @@ class FrontEnd {
   void report_fault(const std::string& what);
   [[noreturn]] void refuse(const isa::Origin& origin, const std::string& message);
   void make_room();
+  void note_origin(const isa::Origin& origin) { last_origin_ = &(copied_origin_ = origin); }
   events::Place begin_instruction(const isa::Origin& origin, isa::Pipe pipe);
   void add_ticket(const Form& form, events::InstructionId id, uint64_t amount);
   void add_ticket(const char* name, const events::Place& place, const Demand& demand, uint64_t amount = 0);
@@ -109,9 +110,14 @@ class FrontEnd {
   void end_function();
 
   // issue_copy.cpp
+  CopyPlan plan_copy(isa::Copy copy, const events::Place& place);
   template <typename Instruction>
-  void issue_copy(const Instruction& instruction, const events::Place& place, uint64_t buffer_end, uint64_t bursts,
-                  bool bypass_l2);
+  CopyPlan plan_copy(const Instruction& instruction, const events::Place& place, uint64_t buffer_end, uint64_t bursts);
+  const Form& copy_form(const events::Place& place, uint64_t moved, uint64_t bursts, uint32_t transfers,
+                        uint64_t& assumed_rows);
+  template <typename Instruction>
+  void issue_copy(const Instruction& instruction, const CopyPlan& plan, uint64_t global_address, bool bypass_l2,
+                  const events::Place& place);
   template <typename Instruction>
   void perform_copy(const Instruction& instruction, const semantics::Modes& modes, GlobalBuffer* buffer,
                     const events::Place& place, bool held);
@@ -122,8 +128,9 @@ class FrontEnd {
   void keep_step(const semantics::Access& access, bool past_cache, const events::Place& place);
 
   // issue_scalar.cpp
+  const Form& scalar_form(const char* name, const isa::Origin& origin, const Demand& demand);
   void add_scalar_work(const char* name, config::Use use, const events::Place& place, uint32_t cycles, uint32_t bytes);
-  void add_state_access(const char* name, const events::Place& place, uint32_t cycles);
+  void issue_plain(const char* name, const isa::Origin& origin, const Demand& demand);
   void flush(const isa::ScalarAccess& instruction, const events::Place& place);
   void* access_global(const isa::ScalarAccess& instruction, const events::Place& place);
 
@@ -145,7 +152,9 @@ class FrontEnd {
 
   Batch batch_;
   events::InstructionId last_id_;
-  isa::Origin last_origin_;
+  // For a crash: that of a form, which need not be copied, or else the copy.
+  const isa::Origin* last_origin_ = &copied_origin_;
+  isa::Origin copied_origin_;
   // Where the kernel itself set what it should put back.
   isa::Origin counter_mode_origin_, mask_origin_, atomic_mode_origin_;
   semantics::Footprint footprint_;
@@ -170,7 +179,7 @@ inline void FrontEnd::make_room() {
 
 inline events::Place FrontEnd::begin_instruction(const isa::Origin& origin, isa::Pipe pipe) {
   make_room();
-  last_origin_ = origin;
+  note_origin(origin);
   return place(origin, pipe, ++last_id_);
 }
 
@@ -181,8 +190,7 @@ inline void FrontEnd::add_ticket(const Form& form, events::InstructionId id, uin
   ticket.amount = amount;
 }
 
-[[gnu::always_inline]] inline void FrontEnd::add_ticket(const char* name, const events::Place& place,
-                                                        const Demand& demand, uint64_t amount) {
+inline void FrontEnd::add_ticket(const char* name, const events::Place& place, const Demand& demand, uint64_t amount) {
   add_ticket(environment_.forms.of(place.origin, name, demand), place.instruction, amount);
 }
 

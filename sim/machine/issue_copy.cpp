@@ -83,22 +83,122 @@ void FrontEnd::keep_step(const Access& access, bool past_cache, const Place& pla
   wait_for_pipeline();
 }
 
+const Form& FrontEnd::copy_form(const Place& place, uint64_t moved, uint64_t bursts, uint32_t transfers,
+                                uint64_t& assumed_rows) {
+  if (place.pipe == Pipe::v) {
+    const isa::Operation move{isa::Opcode::move, isa::ElementType::uint16};
+    require(environment_.vector_timer.supports(move), move, place.origin);
+    // Timed as a contiguous move of the same size, each burst being at least a repeat.
+    const auto repeats =
+        static_cast<uint32_t>(bursts > 0 ? (moved / bursts + isa::kRepeatBytes - 1) / isa::kRepeatBytes * bursts : 0);
+    const isa::MemoryVector equivalent{.operation = move, .lanes = isa::LaneSource::whole, .repeats = repeats};
+    const timing::VectorTime time = environment_.vector_timer.time(equivalent, select_lanes(equivalent, modes_));
+    assumed_rows = time.assumed_rows;
+    return environment_.forms.of(place.origin, "move", vector_demand(time));
+  }
+  const bool loads = place.pipe == Pipe::mte2;
+  return environment_.forms.of(place.origin, loads ? "load" : "store",
+                               {.kind = TicketKind::copy,
+                                .pipe = place.pipe,
+                                .use = loads ? config::Use::load : config::Use::store,
+                                .dispatch_cycles = chip_.scalar.copy_dispatch_cycles,
+                                .occupancy = CopyEngine::stream_cycles(loads ? chip_.load : chip_.store, moved, bursts),
+                                .transfers = transfers});
+}
+
+// The instruction's address in GM is 0.
+template <typename Instruction>
+CopyPlan FrontEnd::plan_copy(const Instruction& instruction, const Place& place, uint64_t buffer_end, uint64_t bursts) {
+  CopyPlan plan{.moved_bytes = semantics::moved_bytes(instruction)};
+  describe_copy(instruction, modes_, plan.footprint);
+  uint32_t transfers = 0;
+  for (Access& access : plan.footprint) {
+    const bool in_buffer = place.pipe != Pipe::v || access.role == OperandRole::dst;
+    if (access.space == MemorySpace::gm) {
+      ++transfers;
+    } else if (!environment_.addresses.inside_ub(access, in_buffer ? buffer_end : 0, place)) {
+      return plan;
+    }
+  }
+  plan.form = &copy_form(place, plan.moved_bytes, bursts, transfers, plan.assumed_rows);
+  return plan;
+}
+
+CopyPlan FrontEnd::plan_copy(isa::Copy copy, const Place& place) {
+  const auto check_alignment = [&](uint64_t address, int64_t pitch, OperandRole role) {
+    const bool steps = copy.bursts.count > 1 && !copy.padding.compact;
+    if (copy.burst_bytes > 0 && environment_.addresses.aligned(address, isa::kBlockBytes, role, copy.type, place) &&
+        steps)
+      environment_.addresses.aligned(address + pitch, isa::kBlockBytes, role, copy.type, place);
+  };
+  if (copy.direction == CopyDirection::store)
+    copy.dst = 0;
+  else
+    check_alignment(copy.dst, copy.bursts.dst_pitch, OperandRole::dst);
+  if (copy.direction == CopyDirection::load)
+    copy.src = 0;
+  else
+    check_alignment(copy.src, copy.bursts.src_pitch, OperandRole::a);
+  return plan_copy(copy, place, copy.buffer_end, uint64_t{copy.bursts.count} * copy.inner.count * copy.outer.count);
+}
+
+// Another core may run before it ends, so it is done with the plan first.
+template <typename Instruction>
+[[gnu::always_inline]] inline void FrontEnd::issue_copy(const Instruction& instruction, const CopyPlan& plan,
+                                                        uint64_t global_address, bool bypass_l2, const Place& place) {
+  const Form* const form = plan.form;
+  const uint64_t moved = plan.moved_bytes;
+  environment_.assumptions.note_rows(plan.assumed_rows);
+  footprint_.clear();
+  GlobalBuffer* buffer = nullptr;
+  bool valid = form != nullptr;
+  for (const Access& planned : plan.footprint) {
+    Access& access = footprint_.emplace_back(planned);
+    if (access.space != MemorySpace::gm) continue;
+    access.region.base += global_address;
+    if ((buffer = locate(access, place)) != nullptr) continue;
+    valid = false;
+    break;
+  }
+  if (!valid) [[unlikely]] {
+    uint64_t assumed_rows = 0;
+    return add_ticket(copy_form(place, 0, 0, 0, assumed_rows), place.instruction, 0);
+  }
+  if (buffer != nullptr) keep_step(place.pipe == Pipe::mte2 ? footprint_.front() : footprint_.back(), true, place);
+  for (const Access& access : footprint_) {
+    if (access.space == MemorySpace::gm)
+      batch_.transfers.push_back({access.region, access.kind != AccessKind::read, bypass_l2});
+  }
+  if (!is_held(place.pipe)) {
+    perform_copy(instruction, modes_, buffer, place, false);
+  } else {
+    hold(place.pipe, [=, this, modes = modes_, footprint = footprint_](bool) {
+      footprint_ = footprint;
+      perform_copy(instruction, modes, buffer, place, true);
+      return true;
+    });
+  }
+  add_ticket(*form, place.instruction, moved);
+}
+
 void FrontEnd::issue(const isa::Copy& instruction, const isa::Origin& origin) {
-  constexpr Pipe kPipes[] = {Pipe::mte2, Pipe::mte3, Pipe::v};
+  static constexpr Pipe kPipes[] = {Pipe::mte2, Pipe::mte3, Pipe::v};
   const Place place = begin_instruction(origin, kPipes[static_cast<int>(instruction.direction)]);
   isa::Copy copy = instruction;
-  const auto resolve = [&](uint64_t& address, const isa::CopyLoop& bursts, int64_t pitch, OperandRole role) {
-    address = context_.ub_offset(address);
-    const bool steps = bursts.count > 1 && !copy.padding.compact;
-    if (copy.burst_bytes == 0 || !environment_.addresses.aligned(address, isa::kBlockBytes, role, copy.type, place) ||
-        !steps)
-      return;
-    environment_.addresses.aligned(address + pitch, isa::kBlockBytes, role, copy.type, place);
-  };
-  if (copy.direction != CopyDirection::store) resolve(copy.dst, copy.bursts, copy.bursts.dst_pitch, OperandRole::dst);
-  if (copy.direction != CopyDirection::load) resolve(copy.src, copy.bursts, copy.bursts.src_pitch, OperandRole::a);
-  issue_copy(copy, place, context_.ub_offset(copy.buffer_end),
-             uint64_t{copy.bursts.count} * copy.inner.count * copy.outer.count, copy.bypass_l2);
+  if (copy.direction != CopyDirection::store) copy.dst = context_.ub_offset(copy.dst);
+  if (copy.direction != CopyDirection::load) copy.src = context_.ub_offset(copy.src);
+  copy.buffer_end = context_.ub_offset(copy.buffer_end);
+  const auto key = [&copy, &origin, &modes = modes_]
+      __attribute__((always_inline)) { return plan_key(copy, origin, modes); };
+  const CopyPlan* plan = environment_.copy_plans.find(key);
+  std::optional<CopyPlan> faulty;
+  if (plan == nullptr) [[unlikely]] {
+    const uint64_t earlier_findings = findings().occurrences();
+    CopyPlan made = plan_copy(copy, place);
+    plan = findings().occurrences() == earlier_findings ? &environment_.copy_plans.add(key(), std::move(made))
+                                                        : &faulty.emplace(std::move(made));
+  }
+  issue_copy(copy, *plan, copy.direction == CopyDirection::load ? copy.src : copy.dst, copy.bypass_l2, place);
 }
 
 void FrontEnd::issue(const isa::StridedLoad& instruction, const isa::Origin& origin) {
@@ -108,66 +208,12 @@ void FrontEnd::issue(const isa::StridedLoad& instruction, const isa::Origin& ori
   const Place place = begin_instruction(origin, Pipe::mte2);
   isa::StridedLoad load = instruction;
   load.dst = context_.ub_offset(load.dst);
+  load.src = 0;
   const isa::StridedLoad::Dimension& row = load.dimensions[0];
   const uint64_t elements = semantics::moved_bytes(load) / bytes(load.type);
-  issue_copy(load, place, 0, row.src_stride == 1 ? elements / std::max(row.size, 1U) : elements, false);
-}
-
-template <typename Instruction>
-void FrontEnd::issue_copy(const Instruction& instruction, const Place& place, uint64_t buffer_end, uint64_t bursts,
-                          bool bypass_l2) {
-  footprint_.clear();
-  describe_copy(instruction, modes_, footprint_);
-  GlobalBuffer* buffer = nullptr;
-  bool valid = true;
-  for (Access& access : footprint_) {
-    if (access.space == MemorySpace::gm) {
-      valid = valid && (buffer = locate(access, place)) != nullptr;
-    } else {
-      const bool in_buffer = place.pipe != Pipe::v || access.role == OperandRole::dst;
-      valid = valid && environment_.addresses.inside_ub(access, in_buffer ? buffer_end : 0, place);
-    }
-  }
-  if (!valid) footprint_.clear();
-  if (valid && buffer != nullptr)
-    keep_step(place.pipe == Pipe::mte2 ? footprint_.front() : footprint_.back(), true, place);
-  const size_t earlier_transfers = batch_.transfers.size();
-  for (const Access& access : footprint_) {
-    if (access.space == MemorySpace::gm)
-      batch_.transfers.push_back({access.region, access.kind != AccessKind::read, bypass_l2});
-  }
-  const auto transfers = static_cast<uint32_t>(batch_.transfers.size() - earlier_transfers);
-
-  if (valid && !is_held(place.pipe)) {
-    perform_copy(instruction, modes_, buffer, place, false);
-  } else if (valid) {
-    hold(place.pipe, [=, this, modes = modes_, footprint = footprint_](bool) {
-      footprint_ = footprint;
-      perform_copy(instruction, modes, buffer, place, true);
-      return true;
-    });
-  }
-
-  const uint64_t moved = valid ? semantics::moved_bytes(instruction) : 0;
-  if (place.pipe == Pipe::v) {
-    const isa::Operation move{isa::Opcode::move, isa::ElementType::uint16};
-    require(environment_.vector_timer.supports(move), move, place.origin);
-    // Timed as a contiguous move of the same size, each burst being at least a repeat.
-    const auto repeats = static_cast<uint32_t>(
-        valid && bursts > 0 ? (moved / bursts + isa::kRepeatBytes - 1) / isa::kRepeatBytes * bursts : 0);
-    const isa::MemoryVector equivalent{.operation = move, .lanes = isa::LaneSource::whole, .repeats = repeats};
-    const timing::VectorTime time = environment_.vector_timer.time(equivalent, select_lanes(equivalent, modes_));
-    return add_ticket("move", place, vector_demand(time), moved);
-  }
-  const bool loads = place.pipe == Pipe::mte2;
-  add_ticket(loads ? "load" : "store", place,
-             {.kind = TicketKind::copy,
-              .pipe = place.pipe,
-              .use = loads ? config::Use::load : config::Use::store,
-              .dispatch_cycles = chip_.scalar.copy_dispatch_cycles,
-              .occupancy = CopyEngine::stream_cycles(loads ? chip_.load : chip_.store, moved, valid ? bursts : 0),
-              .transfers = transfers},
-             moved);
+  const CopyPlan plan = plan_copy(load, place, 0, row.src_stride == 1 ? elements / std::max(row.size, 1U) : elements);
+  load.src = instruction.src;
+  issue_copy(load, plan, load.src, false, place);
 }
 
 template <typename Instruction>

@@ -23,6 +23,14 @@ semantics::Access access_of(const isa::ScalarAccess& instruction, uint64_t addre
           reads ? OperandRole::a : OperandRole::dst};
 }
 
+Demand state_access(const config::Chip& chip, Pipe pipe) {
+  return {.kind = TicketKind::state,
+          .pipe = pipe,
+          .use = Use::state,
+          .dispatch_cycles = chip.scalar.state_dispatch_cycles,
+          .occupancy = pipe == Pipe::v ? chip.vector.state_cycles : 0};
+}
+
 void* nowhere() {
   alignas(16) static uint8_t scratch[isa::kBlockBytes];
   std::ranges::fill(scratch, 0);
@@ -31,28 +39,38 @@ void* nowhere() {
 
 }  // namespace
 
-void FrontEnd::add_scalar_work(const char* name, Use use, const Place& place, uint32_t cycles, uint32_t bytes) {
-  add_ticket(name, place, {.use = use, .occupancy = cycles}, bytes);
+// The name and the cycles imply the rest of the demand.
+[[gnu::always_inline]] inline const Form& FrontEnd::scalar_form(const char* name, const isa::Origin& origin,
+                                                                const Demand& demand) {
+  Forms& forms = environment_.forms;
+  const Forms::Words words{address_of(name), timing::two_words(demand.occupancy, timing::packed_bytes(demand.use))};
+  const Form* known = forms.find(origin, [words] { return words; });
+  return known != nullptr ? *known : forms.remember(origin, words, forms.of(origin, name, Demand(demand)));
 }
 
-void FrontEnd::add_state_access(const char* name, const Place& place, uint32_t cycles) {
-  add_ticket(name, place,
-             {.kind = TicketKind::state,
-              .pipe = place.pipe,
-              .use = Use::state,
-              .dispatch_cycles = chip_.scalar.state_dispatch_cycles,
-              .occupancy = cycles});
+void FrontEnd::add_scalar_work(const char* name, Use use, const Place& place, uint32_t cycles, uint32_t bytes) {
+  add_ticket(scalar_form(name, place.origin, {.use = use, .occupancy = cycles}), place.instruction, bytes);
+}
+
+// One that touches no memory.
+[[gnu::always_inline]] inline void FrontEnd::issue_plain(const char* name, const isa::Origin& origin,
+                                                         const Demand& demand) {
+  make_room();
+  const Form& form = scalar_form(name, origin, demand);
+  last_origin_ = &form.origin();
+  add_ticket(form, ++last_id_, 0);
 }
 
 void FrontEnd::issue(isa::ScalarWork work, const isa::Origin& origin) {
-  const Place place = begin_instruction(origin, Pipe::s);
   switch (work) {
     case isa::ScalarWork::queue_call:
-      return add_scalar_work("queue_call", Use::queue_call, place, chip_.scalar.queue_call_cycles, 0);
+      return issue_plain("queue_call", origin, {.use = Use::queue_call, .occupancy = chip_.scalar.queue_call_cycles});
     case isa::ScalarWork::buffer_setup:
-      return add_scalar_work("buffer_setup", Use::buffer_setup, place, chip_.scalar.buffer_setup_cycles, 0);
+      return issue_plain("buffer_setup", origin,
+                         {.use = Use::buffer_setup, .occupancy = chip_.scalar.buffer_setup_cycles});
     case isa::ScalarWork::tiling_read:
-      return add_scalar_work("tiling_read", Use::tiling_read, place, chip_.scalar.tiling_read_cycles, 0);
+      return issue_plain("tiling_read", origin,
+                         {.use = Use::tiling_read, .occupancy = chip_.scalar.tiling_read_cycles});
   }
 }
 
@@ -122,33 +140,32 @@ void* FrontEnd::access_global(const isa::ScalarAccess& instruction, const Place&
 
 void FrontEnd::issue(const isa::StateWrite& instruction, const isa::Origin& origin) {
   const bool of_mask = instruction.target == StateRegister::mask_mode || instruction.target == StateRegister::mask;
-  const Place place = begin_instruction(origin, of_mask ? Pipe::v : Pipe::s);
+  issue_plain(of_mask ? "set_mask" : "set_state", origin, state_access(chip_, of_mask ? Pipe::v : Pipe::s));
   switch (instruction.target) {
     case StateRegister::mask_mode:
       modes_.counter_mode = instruction.value != 0;
-      counter_mode_origin_ = origin;
+      counter_mode_origin_ = *last_origin_;
       break;
     case StateRegister::mask:
       modes_.mask[0] = instruction.value;
       modes_.mask[1] = instruction.high;
-      mask_origin_ = origin;
+      mask_origin_ = *last_origin_;
       break;
     case StateRegister::control: modes_.control = instruction.value; break;
     case StateRegister::atomic_mode:
       modes_.atomic_mode = static_cast<isa::AtomicMode>(instruction.value);
       modes_.atomic_type = static_cast<isa::ElementType>(instruction.high);
-      atomic_mode_origin_ = origin;
+      atomic_mode_origin_ = *last_origin_;
       if (modes_.atomic_mode != isa::AtomicMode::none) require(true, {isa::Opcode::add, modes_.atomic_type}, origin);
       break;
     case StateRegister::pad_value: modes_.pad_value = instruction.value; break;
     case StateRegister::dequant_scale: modes_.dequant_scale = isa::from_bits<isa::Float16>(instruction.value); break;
     default: refuse(origin, fmt::format("{} writes a register that can only be read", origin.call));
   }
-  add_state_access(of_mask ? "set_mask" : "set_state", place, of_mask ? chip_.vector.state_cycles : 0);
 }
 
 uint64_t FrontEnd::read_state(StateRegister source, const isa::Origin& origin) {
-  add_state_access("get_state", begin_instruction(origin, Pipe::s), 0);
+  issue_plain("get_state", origin, state_access(chip_, Pipe::s));
   switch (source) {
     case StateRegister::mask_mode: return modes_.counter_mode ? 1 : 0;
     case StateRegister::mask: return modes_.mask[0];

@@ -12,6 +12,16 @@ using isa::Pipe;
 using isa::Sync;
 using isa::SyncKind;
 
+const char* name(SyncKind kind) {
+  constexpr const char* kNames[] = {"set_flag", "wait_flag", "barrier", "lock",
+                                    "unlock",   "sync_all",  "signal",  "await"};
+  return kNames[static_cast<int>(kind)];
+}
+
+Forms::Words words_of(const Sync& sync, bool automatic) {
+  return {timing::packed_bytes(sync.kind, sync.pipe, sync.target, automatic), static_cast<uint64_t>(sync.id)};
+}
+
 TicketKind ticket_kind(const Sync& sync) {
   switch (sync.kind) {
     case SyncKind::set_flag:
@@ -87,15 +97,15 @@ inline void FrontEnd::barrier(const Form& form, InstructionId id) {
 void FrontEnd::issue(const Sync& instruction, const isa::Origin& origin) {
   if (environment_.omit_sync && environment_.omit_sync(instruction, origin)) return;
   make_room();
-  const Form* form = environment_.forms.find(origin, instruction, false);
+  const Form* form = environment_.forms.find(origin, [&instruction] { return words_of(instruction, false); });
   if (form == nullptr && (form = admit(instruction, origin)) == nullptr) return;
-  last_origin_ = form->origin();
+  last_origin_ = &form->origin();
   synchronise(*form);
 }
 
 // Null if the instruction is illegal.
 const Form* FrontEnd::admit(Sync sync, const isa::Origin& origin) {
-  last_origin_ = origin;
+  note_origin(origin);
   if (sync.kind == SyncKind::sync_all && sync.id <= 0) sync.id = context_.blocks;
   if (sync.kind >= SyncKind::sync_all) return &form_of(sync, origin, false);
   if (sync.kind >= SyncKind::lock && chip_.generation == isa::Generation::a2)
@@ -106,13 +116,14 @@ const Form* FrontEnd::admit(Sync sync, const isa::Origin& origin) {
 }
 
 const Form& FrontEnd::form_of(const Sync& sync, const isa::Origin& origin, bool automatic) {
-  if (const Form* known = environment_.forms.find(origin, sync, automatic)) return *known;
-  return environment_.forms.add(origin, sync, automatic,
-                                {.kind = ticket_kind(sync),
-                                 .pipe = queue_of(sync),
-                                 .use = use_of(sync.kind),
-                                 .channel = checks::channel_of(sync),
-                                 .dispatch_cycles = chip_.scalar.sync_dispatch_cycles});
+  Forms& forms = environment_.forms;
+  if (const Form* known = forms.find(origin, [&] { return words_of(sync, automatic); })) return *known;
+  const Demand demand{.kind = ticket_kind(sync),
+                      .pipe = queue_of(sync),
+                      .use = use_of(sync.kind),
+                      .channel = checks::channel_of(sync),
+                      .dispatch_cycles = chip_.scalar.sync_dispatch_cycles};
+  return forms.remember(origin, words_of(sync, automatic), forms.of(origin, name(sync.kind), demand, sync, automatic));
 }
 
 void FrontEnd::acquire_on_scalar_unit(uint16_t channel, uint64_t turn) {

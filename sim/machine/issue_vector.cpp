@@ -41,6 +41,20 @@ uint64_t written_bytes(const semantics::Footprint& footprint) {
   return total;
 }
 
+bool may_hold_pointers(const isa::MemoryVector& instruction, const isa::BlockContext& context) {
+  const auto both = [](const isa::VectorOperand& operand) { return operand.address | operand.buffer_end; };
+  const uint64_t all = both(instruction.dst) | both(instruction.a) | both(instruction.b) | both(instruction.bits);
+  return context.ub_offset(all) != all;
+}
+
+isa::MemoryVector with_offsets(isa::MemoryVector instruction, const isa::BlockContext& context) {
+  for (isa::VectorOperand* operand : {&instruction.dst, &instruction.a, &instruction.b, &instruction.bits}) {
+    operand->address = context.ub_offset(operand->address);
+    operand->buffer_end = context.ub_offset(operand->buffer_end);
+  }
+  return instruction;
+}
+
 bool writes_mask(const isa::MemoryVector& instruction, const config::Chip& chip) {
   return instruction.lanes == isa::LaneSource::count && chip.generation == isa::Generation::a2;
 }
@@ -76,25 +90,24 @@ void FrontEnd::require(bool available, const isa::Operation& operation, const is
 }
 
 VectorPlan FrontEnd::make_plan(const isa::MemoryVector& instruction, const isa::Origin& origin) {
-  isa::MemoryVector resolved = instruction;
-  for (isa::VectorOperand* operand : {&resolved.dst, &resolved.a, &resolved.b, &resolved.bits}) {
-    operand->address = context_.ub_offset(operand->address);
-    operand->buffer_end = context_.ub_offset(operand->buffer_end);
-  }
-  const isa::Operation& operation = resolved.operation;
+  const isa::Operation& operation = instruction.operation;
   require(has_memory_form(operation.opcode) && environment_.vector_timer.supports(operation), operation, origin);
-  return {resolved, origin, select_lanes(resolved, modes_)};
+  return {instruction, origin, select_lanes(instruction, modes_)};
 }
 
 // It lasts until another core runs.
-inline VectorPlan& FrontEnd::plan_of(const isa::MemoryVector& instruction, const isa::Origin& origin) {
-  const auto key = [&] { return VectorPlans::key_of(instruction, origin, modes_, storage_, context_); };
-  VectorPlan* plan =
-      environment_.vector_plans.find(VectorPlans::key_of(instruction, origin, modes_, storage_, context_));
+VectorPlan& FrontEnd::plan_of(const isa::MemoryVector& instruction, const isa::Origin& origin) {
+  const auto register_address =
+      static_cast<uint32_t>(instruction.bits_place == isa::BitsPlace::address_in_register
+                                ? context_.ub_offset(static_cast<uint32_t>(storage_.compare_register[0]))
+                                : 0);
+  const auto key = [&instruction, &origin, &modes = modes_, register_address]
+      __attribute__((always_inline)) { return plan_key(instruction, origin, modes, register_address); };
+  VectorPlan* plan = environment_.vector_plans.find(key);
   if (plan == nullptr) [[unlikely]]
     plan = &environment_.vector_plans.add(key(), make_plan(instruction, origin));
   plan->instruction.operation.scalar = instruction.operation.scalar;
-  last_origin_ = plan->origin;
+  note_origin(plan->origin);
   return *plan;
 }
 
@@ -169,7 +182,8 @@ void FrontEnd::time(VectorPlan& plan) {
 void FrontEnd::issue(const isa::MemoryVector& instruction, const isa::Origin& origin) {
   const bool on_950 = chip_.generation == isa::Generation::a950, in_function = on_950 && function_depth_ > 0;
   if (!in_function) make_room();
-  VectorPlan& plan = plan_of(instruction, origin);
+  VectorPlan& plan = may_hold_pointers(instruction, context_) ? plan_of(with_offsets(instruction, context_), origin)
+                                                              : plan_of(instruction, origin);
   if (in_function) return add_to_function(plan);
 
   const Place place = this->place(plan.origin, Pipe::v, ++last_id_);
@@ -232,7 +246,7 @@ uint16_t FrontEnd::enter_function(const isa::Operation& operation, const isa::Or
     wait_for_pipeline();
   }
   if (function_.empty() && function_depth_ == 0) function_origin_ = origin;
-  last_origin_ = origin;
+  note_origin(origin);
   if (!environment_.function_listeners.empty()) function_.note_origin(origin);
   return static_cast<uint16_t>(cost - chip_.vector.costs.costs().data());
 }

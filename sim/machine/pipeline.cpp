@@ -25,7 +25,9 @@ void Pipeline::begin_block(uint32_t block, Cycle start) {
     pipe.producers = {};
     pipe.woken = false;
     pipe.waiting = 0;
+    pipe.due = kNever;
     pipe.head = pipe.tail = pipe.queue.data();
+    pipe.last = &pipe.queue.back();
     for (Slot& slot : pipe.queue) slot.time = 0;
   }
   for (checks::Channel<Token>& channel : channels_) channel.clear();
@@ -87,6 +89,7 @@ inline bool Pipeline::settle_acquire(PipeState& pipe, const Ticket& ticket, Cycl
   if (ticket.amount != checks::kNoTurn) {
     const Token* token = channels_[form.channel].acquire(ticket.amount);
     if (token == nullptr) return false;
+    stirred_ |= form.partners;
     if (const Pipe from = token->release->pipe; from != form.pipe) {
       end = std::max(start, token->time + sync_.handover_cycles);
       pipe.producers[index(from)] = token->producer;
@@ -97,14 +100,20 @@ inline bool Pipeline::settle_acquire(PipeState& pipe, const Ticket& ticket, Cycl
   return true;
 }
 
+inline bool Pipeline::is_due(PipeState& pipe, Cycle time) const {
+  pipe.due = time > now_ ? time : kNever;
+  return time <= now_;
+}
+
 [[gnu::always_inline]] inline bool Pipeline::settle(PipeState& pipe, const Ticket& ticket, Cycle start) {
   const Form& form = *ticket.form;
   if (form.kind == TicketKind::acquire) return settle_acquire(pipe, ticket, start);
   if (form.kind == TicketKind::release) {
     channels_[form.channel].release() = {std::max(start, pipe.done), pipe.last_work, &form};
+    stirred_ |= form.partners;
     settle_hold(pipe, form, start, start);
   } else if (form.kind == TicketKind::copy) {
-    if (start > now_) return wake_ = std::min(wake_, start), false;
+    if (!is_due(pipe, start)) return false;
     settle_copy(pipe, ticket, start);
   } else if (form.kind == TicketKind::work) {
     const bool wakes = std::exchange(pipe.woken, false) && form.pipe == Pipe::v;
@@ -118,8 +127,7 @@ inline bool Pipeline::settle_acquire(PipeState& pipe, const Ticket& ticket, Cycl
   return true;
 }
 
-[[gnu::always_inline]] inline bool Pipeline::run_queue(PipeState& pipe) {
-  const uint32_t waiting = pipe.waiting;
+[[gnu::always_inline]] inline void Pipeline::run_queue(PipeState& pipe) {
   for (; pipe.waiting > 0; --pipe.waiting, pipe.step(pipe.head)) {
     Slot& slot = *pipe.head;
     const Cycle dispatched = slot.time;
@@ -129,11 +137,9 @@ inline bool Pipeline::settle_acquire(PipeState& pipe, const Ticket& ticket, Cycl
     if (slot.queue_full_cycles > 0) environment_.assumptions.note(Use::full_queue);
     announce(slot.ticket, dispatched, slot.queue_full_cycles);
   }
-  return pipe.waiting != waiting;
 }
 
-inline bool Pipeline::dispatch() {
-  const Ticket* const first = next_;
+inline void Pipeline::dispatch() {
   Cycle& scalar_free = pipes_[index(Pipe::s)].free;
   for (; next_ != end_; ++next_) {
     const Ticket& ticket = *next_;
@@ -155,28 +161,26 @@ inline bool Pipeline::dispatch() {
     slot.time = scalar_free = room + form.dispatch_cycles;
     if (++pipe.waiting == 1) run_queue(pipe);
   }
-  return next_ != first;
 }
 
 Cycle Pipeline::advance(Cycle now) {
   now_ = now;
-  for (bool progress = true; progress;) {
-    wake_ = kNever;
-    progress = run_queue(pipes_[index(Pipe::mte2)]);
-    progress |= run_queue(pipes_[index(Pipe::v)]);
-    progress |= run_queue(pipes_[index(Pipe::mte3)]);
-    progress |= dispatch();
-  }
-  return wake_;
+  const auto take = [this](Pipe pipe) { return (std::exchange(stirred_, stirred_ & ~bit(pipe)) & bit(pipe)) != 0; };
+  auto& [scalar, vector, loads, stores] = pipes_;
+  stirred_ = (loads.due <= now ? bit(Pipe::mte2) : 0) | (stores.due <= now ? bit(Pipe::mte3) : 0);
+  do {
+    if (take(Pipe::mte2)) run_queue(loads);
+    if (take(Pipe::v)) run_queue(vector);
+    if (take(Pipe::mte3)) run_queue(stores);
+    dispatch();
+  } while (stirred_ != 0);
+  return std::min({scalar.due, loads.due, stores.due});
 }
 
 bool Pipeline::run_on_scalar_unit(const Ticket& ticket) {
   const Form& form = *ticket.form;
   PipeState& scalar = pipes_[index(Pipe::s)];
-  if (form.kind == TicketKind::catch_up) {
-    if (scalar.free > now_) wake_ = std::min(wake_, scalar.free);
-    return scalar.free <= now_;
-  }
+  if (form.kind == TicketKind::catch_up) return is_due(scalar, scalar.free);
   Cycle start = scalar.free + form.dispatch_cycles;
   // A vector function may touch any of UB, so the scalar unit keeps out until it has ended.
   if (form.use == Use::ub_access && environment_.chip.generation == isa::Generation::a950) {

@@ -5,15 +5,13 @@
 #pragma once
 
 #include <array>
-#include <limits>
 
 #include "sim/checks/channels.h"
+#include "sim/machine/agenda.h"
 #include "sim/machine/copy_engine.h"
 #include "sim/machine/environment.h"
 
 namespace aivsim::machine {
-
-inline constexpr events::Cycle kNever = std::numeric_limits<events::Cycle>::max();
 
 class Pipeline {
  public:
@@ -53,22 +51,24 @@ class Pipeline {
     const Form* release = nullptr;
   };
   struct PipeState {
-    events::Cycle free = 0;  // when the next instruction may start
-    events::Cycle done = 0;  // when all so far have ended
+    events::Cycle free = 0;      // when the next instruction may start
+    events::Cycle done = 0;      // when all so far have ended
+    events::Cycle due = kNever;  // if it waits for the clock
     events::InstructionId last_work = 0;
     std::array<events::InstructionId, isa::kPipeCount> producers{};
     bool woken = false;
     uint32_t waiting = 0;
-    Slot *head = nullptr, *tail = nullptr;
+    Slot *head = nullptr, *tail = nullptr, *last = nullptr;
     std::vector<Slot> queue;  // a ring
 
-    void step(Slot*& slot) { slot = &queue.back() == slot ? queue.data() : slot + 1; }
+    void step(Slot*& slot) { slot = slot == last ? queue.data() : slot + 1; }
   };
 
-  bool dispatch();
-  bool run_queue(PipeState& pipe);
+  void dispatch();
+  void run_queue(PipeState& pipe);
   // These return false, having changed nothing, if the instruction's times cannot be settled yet.
   bool run_on_scalar_unit(const Ticket& ticket);
+  bool is_due(PipeState& pipe, events::Cycle time) const;
   bool settle(PipeState& pipe, const Ticket& ticket, events::Cycle start);
   bool settle_acquire(PipeState& pipe, const Ticket& ticket, events::Cycle start);
   bool settle_meeting(const Form& form, events::Cycle start);
@@ -82,7 +82,8 @@ class Pipeline {
   Environment& environment_;
   const config::Synchronisation& sync_;
   const Ticket *next_ = nullptr, *end_ = nullptr;
-  events::Cycle now_ = 0, wake_ = kNever;
+  events::Cycle now_ = 0;
+  uint32_t stirred_ = 0;  // a bit for each pipe that may be able to go on
   uint32_t core_, block_ = 0;
   bool arrived_ = false;
   std::array<PipeState, isa::kPipeCount> pipes_;

@@ -11,7 +11,7 @@ SharedMemory::SharedMemory(const sc_core::sc_module_name& name, const config::Ch
 
 void SharedMemory::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
   auto* extension = payload.get_extension<TransferExtension>();
-  const timing::Service service = model_.serve(clock_.now(), extension->transfer);
+  const timing::Service service = model_.serve(clock_.cycle_after(delay), extension->transfer);
   extension->latency = clock_.duration(service.latency);
   extension->straggle = clock_.duration(service.straggle);
   delay += clock_.duration(service.finish) + extension->straggle;

@@ -2,7 +2,8 @@
 
 #include <tlm_utils/simple_target_socket.h>
 
-#include "sim/machine/core.h"
+#include "sim/machine/cycle_clock.h"
+#include "sim/timing/memory_system.h"
 
 namespace aivsim::machine {
 

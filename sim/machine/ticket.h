@@ -21,6 +21,8 @@ enum class TicketKind : uint8_t {
   catch_up,  // no instruction: holds the kernel's code until the other cores have reached this core's time
 };
 
+constexpr uint32_t bit(isa::Pipe pipe) { return 1U << index(pipe); }
+
 // What an instruction asks of the pipeline.
 struct Demand {
   TicketKind kind = TicketKind::work;
@@ -36,6 +38,7 @@ struct Demand {
 
 // What all executions of an instruction have in common, on every core.
 struct Form : Demand {
+  uint32_t partners = 0;  // a bit for each other pipe with a queue that may be waiting for it
   // What listeners are shown. Each execution overwrites its own part: the id, the core, the bytes and the times.
   mutable events::Executed event;
 

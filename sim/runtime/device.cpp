@@ -18,6 +18,8 @@ namespace {
 using events::Cycle;
 
 constexpr uint32_t kMostBlocks = 65535;
+// With only its own memory to talk to, the machine gets the same times whatever this is.
+constexpr uint32_t kQuantumCycles = 1000;
 
 Device* active_device = nullptr;
 
@@ -85,7 +87,7 @@ struct Device::Parts {
   DeviceOptions options;
   machine::Environment environment;
   std::unique_ptr<Simulation> simulation = embedded() ? nullptr : std::make_unique<Simulation>();
-  machine::Machine cores{"cores", environment};
+  machine::Machine cores{"cores", environment, embedded() ? 0 : kQuantumCycles};
   std::optional<machine::SharedMemory> memory;
   timing::Launcher launcher{chip.launch};
   Cycle next_start = 0;

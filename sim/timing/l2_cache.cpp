@@ -5,10 +5,15 @@
 namespace aivsim::timing {
 
 L2Cache::L2Cache(uint64_t capacity_lines)
-    : capacity_(capacity_lines), generation_size_(std::max<uint64_t>(capacity_lines / 2048, 1)) {}
+    : capacity_(capacity_lines), generation_size_(std::max<uint64_t>(capacity_lines / 2048, 1)) {
+  generations_.push() = {};
+}
 
 void L2Cache::touch(uint64_t first, uint64_t end, bool writes, Outcome& outcome) {
   if (end > stamps_.size()) stamps_.resize(std::max<size_t>(end, 2 * stamps_.size()));
+  // Cores stream through their own parts, each too seldom for the host to notice.
+  constexpr uint64_t kLinesAhead = 16;
+  __builtin_prefetch(&stamps_[std::min(end + kLinesAhead, stamps_.size() - 1)], 1);
   while (first < end) {
     Generation& current = generations_.back();
     const uint64_t stop = std::min(end, first + generation_size_ - current.lines);
@@ -31,11 +36,11 @@ void L2Cache::touch(uint64_t first, uint64_t end, bool writes, Outcome& outcome)
       current.lines += count;
       current.dirty += fresh % 2 * count;
     }
-    if (current.lines == generation_size_) generations_.emplace_back();
+    if (current.lines == generation_size_) generations_.push() = {};
     while (generations_.size() > 1 && (resident_ > capacity_ || generations_.front().lines == 0)) {
       resident_ -= generations_.front().lines;
       outcome.written_back += generations_.front().dirty;
-      generations_.pop_front();
+      generations_.pop();
       ++oldest_;
     }
   }

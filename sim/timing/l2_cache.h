@@ -3,8 +3,9 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <vector>
+
+#include "sim/timing/fifo.h"
 
 namespace aivsim::timing {
 
@@ -28,7 +29,7 @@ class L2Cache {
   uint64_t capacity_, generation_size_;
   uint64_t resident_ = 0;
   std::vector<uint32_t> stamps_;  // by line: twice its generation, plus one if dirty
-  std::deque<Generation> generations_{1};
+  Fifo<Generation> generations_;
   uint32_t oldest_ = 1;  // the number of generations_.front()
 };
 

@@ -30,21 +30,27 @@ class Memo {
 
   // A full one forgets everything. Until then, values stay where they are. One without capacity never finds anything.
   explicit Memo(size_t capacity) : capacity_(capacity) {}
+  Memo(const Memo&) = delete;
+  Memo& operator=(const Memo&) = delete;
+  ~Memo() = default;
 
-  [[gnu::always_inline]] Value* find(const Key& key) const {
-    for (size_t slot = first_slot(key); slots_[slot] != nullptr; slot = (slot + 1) & mask_) {
-      if (equal(slots_[slot]->key, key)) [[likely]]
-        return &slots_[slot]->value;
-    }
-    return nullptr;
+  // Tries first what came next the last time round. `key` is called for its value, once or twice.
+  template <typename MakeKey>
+  [[gnu::always_inline]] Value* find(MakeKey key) {
+    Entry* const guess = *successor_;
+    if (guess == nullptr || !equal(guess->key, key())) [[unlikely]]
+      return search(key);
+    successor_ = &guess->successor;
+    return &guess->value;
   }
 
   [[gnu::noinline]] Value& add(Key key, Value value) {
     if (entries_.size() >= capacity_) {
       entries_.clear();
+      successor_ = &(first_ = nullptr);
       index(kFewestSlots);
     }
-    Entry& added = entries_.emplace_back(Entry{key, std::move(value)});
+    Entry& added = entries_.emplace_back(Entry{key, nullptr, std::move(value)});
     if (capacity_ > 0) entries_.size() * kSlotsPerEntry > slots_.size() ? index(2 * slots_.size()) : enter(added);
     return added.value;
   }
@@ -54,6 +60,7 @@ class Memo {
 
   struct Entry {
     Key key;
+    Entry* successor;
     Value value;
   };
 
@@ -69,6 +76,18 @@ class Memo {
     return (sum ^ sum >> 32) * 0x9e3779b97f4a7c15 >> 32 & mask_;
   }
 
+  template <typename MakeKey>
+  [[gnu::noinline]] Value* search(MakeKey make_key) {
+    const Key key = make_key();
+    for (size_t slot = first_slot(key); slots_[slot] != nullptr; slot = (slot + 1) & mask_) {
+      Entry* const entry = slots_[slot];
+      if (!equal(entry->key, key)) continue;
+      *std::exchange(successor_, &entry->successor) = entry;
+      return &entry->value;
+    }
+    return nullptr;
+  }
+
   void enter(Entry& entry) {
     size_t slot = first_slot(entry.key);
     while (slots_[slot] != nullptr) slot = (slot + 1) & mask_;
@@ -80,6 +99,7 @@ class Memo {
     for (Entry& entry : entries_) enter(entry);
   }
 
+  Entry *first_ = nullptr, **successor_ = &first_;
   size_t capacity_;
   std::deque<Entry> entries_;
   std::vector<Entry*> slots_ = std::vector<Entry*>(kFewestSlots);

@@ -31,7 +31,7 @@ VectorTime VectorTimer::time(const isa::MemoryVector& instruction, const semanti
       strides(instruction.dst),
       strides(instruction.a),
       strides(instruction.b)};
-  if (const VectorTime* known = instructions_.find(key)) return noted(*known);
+  if (const VectorTime* known = instructions_.find([&] { return key; })) return noted(*known);
   if (chip_.generation == isa::Generation::a2) {
     return noted(instructions_.add(key, time_repeats(chip_, *chip_.vector.costs.find(operation), instruction, lanes)));
   }
