@@ -67,7 +67,7 @@ Plan plan_transfer(const View& tile, const GlobalView& tensor) {
   return plan;
 }
 
-void transfer(Copy copy, const View& tile, const GlobalView& tensor, const Origin& origin) {
+void transfer(Copy& copy, const View& tile, const GlobalView& tensor, const Origin& origin) {
   Plan plan = plan_transfer(tile, tensor);
   const bool loads = copy.direction == CopyDirection::load;
   const auto loop = [&](const Dimension& dimension, uint32_t count_bits) {
@@ -117,7 +117,8 @@ void store(const GlobalView& dst, const View& src, ::pto::AtomicType atomic, con
           origin);
   };
   set_atomic(isa::AtomicMode::add);
-  transfer({.direction = CopyDirection::store}, src, dst, origin);
+  Copy copy{.direction = CopyDirection::store};
+  transfer(copy, src, dst, origin);
   set_atomic(isa::AtomicMode::none);
 }
 

@@ -39,7 +39,10 @@ struct Reduction {
 Reduction reduce(const isa::Operation& operation, const Modes& modes, const void* source, const uint8_t* active,
                  size_t lanes);
 
-// The same, without indices, for each `group` consecutive lanes of at most 512. The results lie side by side in dst.
+// The first active lane that holds a maximum or minimum of `value`.
+uint32_t find_winner(isa::ElementType type, uint64_t value, const void* source, const uint8_t* active, size_t lanes);
+
+// As reduce(), without indices, for each `group` consecutive lanes of at most 512. The results lie side by side in dst.
 void reduce_groups(const isa::Operation& operation, const Modes& modes, void* dst, const void* source,
                    const uint8_t* active, size_t lanes, size_t group);
 

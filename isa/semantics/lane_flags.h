@@ -5,22 +5,14 @@
 
 namespace aivsim::semantics {
 
-inline constexpr uint64_t kBitOfEachByte = 0x8040201008040201;
+inline constexpr uint64_t kBitOfEachByte = 0x8040201008040201, kEachByte = 0x0101010101010101;
 
 // Eight flags of 0 or 0xff.
 inline uint8_t flags_to_bits(uint64_t flags) {
-  flags &= kBitOfEachByte;
-  flags |= flags >> 32;
-  flags |= flags >> 16;
-  return static_cast<uint8_t>(flags | flags >> 8);
+  return static_cast<uint8_t>((flags & kBitOfEachByte) * kEachByte >> 56);
 }
 
-inline uint64_t bits_to_flags(uint8_t packed) {
-  uint64_t flags = packed;
-  flags |= flags << 8;
-  flags |= flags << 16;
-  return (flags | flags << 32) & kBitOfEachByte;
-}
+inline uint64_t bits_to_flags(uint8_t packed) { return packed * kEachByte & kBitOfEachByte; }
 
 inline bool bit_at(const void* packed, size_t lane) {
   return (load_lane<uint8_t>(packed, lane / 8) >> lane % 8 & 1) != 0;

@@ -46,8 +46,7 @@ uint64_t result_pitch(const isa::MemoryVector& instruction) {
   return uint64_t{instruction.dst.repeat_stride} * reduction_bytes(instruction);
 }
 
-void reduce_with_index(const VectorWork& work, const uint8_t* source, const uint8_t* active, uint8_t* result) {
-  const Reduction reduction = reduce(work.operation(), work.modes, source, active, work.lanes.per_repeat);
+void write_with_index(const VectorWork& work, const Reduction& reduction, uint8_t* result) {
   const ReduceOutput output = work.instruction.reduce_output;
   const uint32_t size = bytes(work.operation().result);
   const uint64_t index = reduction.index;
@@ -95,12 +94,14 @@ void execute_reduction(const VectorWork& work, VectorStorage& storage) {
                           instruction.reduce_output != ReduceOutput::value;
   const isa::Operation add{.opcode = isa::Opcode::add, .type = work.operation().result};
   const LaneMask full = LaneMask::first(lanes.per_repeat);
-  const uint32_t size = group_bytes(work);
+  const LaneMask all_groups = written_groups(work, full);
+  const uint32_t size = group_bytes(work), repeat_bytes = reduction_bytes(instruction);
   if (accumulates(instruction)) storage.accumulator = 0;
   const auto deliver = [&](uint32_t repeat, const LaneMask& groups, const uint8_t* results) {
     if (accumulates(work.instruction))
       return apply(add, work.modes, &storage.accumulator, &storage.accumulator, results, 1);
     uint8_t* dst = storage.ub + work.instruction.dst.address + repeat * result_pitch(work.instruction);
+    if (groups == all_groups) return void(std::memcpy(dst, results, repeat_bytes));
     groups.for_each_run([&](uint32_t begin, uint32_t end) {
       std::memcpy(dst + begin * size, results + begin * size, (end - begin) * size);
     });
@@ -108,27 +109,39 @@ void execute_reduction(const VectorWork& work, VectorStorage& storage) {
 
   // Whole, contiguous repeats go up the tree together, unless the results would land on them.
   uint32_t repeat = 0;
+  Packed result;
   const Layout a = work.a();
   const Range read{a.base, a.base + a.bytes(lanes.count)};
   const Range written{instruction.dst.address, instruction.dst.address + lanes.repeats * result_pitch(instruction) +
                                                    reduction_bytes(instruction)};
-  if (!with_index && lanes.counted && a.contiguous(lanes) && (accumulates(instruction) || !read.overlaps(written))) {
-    const LaneMask groups = written_groups(work, full);
+  const bool has_winner = with_index && work.operation().opcode != isa::Opcode::reduce_sum;
+  if (with_index == has_winner && lanes.counted && a.contiguous(lanes) &&
+      (accumulates(instruction) || !read.overlaps(written))) {
     Chunk results;
     for_each_chunk(lanes.count / lanes.per_repeat * lanes.per_repeat, [&](size_t first, size_t count) {
-      reduce_groups(work.operation(), work.modes, results.bytes, storage.ub + a.base + a.bytes(first), nullptr, count,
-                    group_lanes(work));
-      for (uint32_t i = 0; i < count / work.lanes.per_repeat; ++i)
-        deliver(repeat++, groups, results.bytes + i * reduction_bytes(work.instruction));
+      const uint8_t* source = storage.ub + a.base + a.bytes(first);
+      reduce_groups(work.operation(), work.modes, results.bytes, source, nullptr, count, group_lanes(work));
+      for (uint32_t i = 0; i < count / work.lanes.per_repeat; ++i) {
+        if (with_index) {
+          const isa::ElementType type = work.operation().type;
+          uint64_t value = 0;
+          std::memcpy(&value, results.bytes + i * bytes(type), bytes(type));
+          write_with_index(
+              work, {value, find_winner(type, value, source + i * isa::kRepeatBytes, nullptr, work.lanes.per_repeat)},
+              result.bytes);
+        }
+        deliver(repeat++, all_groups, with_index ? result.bytes : results.bytes + i * repeat_bytes);
+      }
     });
   }
-  Packed source, result;
+  Packed source;
   for (; repeat < lanes.repeats; ++repeat) {
     const LaneMask active = lanes.active(repeat);
     const uint8_t* active_bits = active == full ? nullptr : active.bits();
     a.read(storage.ub, repeat, active, source.bytes);
     if (with_index) {
-      reduce_with_index(work, source.bytes, active_bits, result.bytes);
+      write_with_index(work, reduce(work.operation(), modes, source.bytes, active_bits, lanes.per_repeat),
+                       result.bytes);
     } else {
       reduce_groups(work.operation(), modes, result.bytes, source.bytes, active_bits, lanes.per_repeat,
                     group_lanes(work));

@@ -90,22 +90,26 @@ Reduction reduce(const isa::Operation& operation, const Modes& modes, const void
                  size_t lanes) {
   Reduction result;
   reduce_groups(operation, modes, &result.value, source, active, lanes, lanes);
-  if (step_of(operation.opcode) == Opcode::add) return result;
+  if (step_of(operation.opcode) != Opcode::add)
+    result.index = find_winner(operation.type, result.value, source, active, lanes);
+  return result;
+}
+
+uint32_t find_winner(ElementType type, uint64_t value, const void* source, const uint8_t* active, size_t lanes) {
   // The winner has the result's bits, or is a NaN, which alone differs from itself.
-  const ElementType type = operation.type;
-  const bool is_nan = is_floating(type) && (result.value & ~sign_bit(type)) > infinity_of(type);
+  const bool is_nan = is_floating(type) && (value & ~sign_bit(type)) > infinity_of(type);
   const isa::Operation same_bits{.opcode = Opcode::compare,
                                  .type = isa::integer_type(bytes(type), false),
                                  .scalar_slot = isa::ScalarSlot::b,
-                                 .scalar = result.value};
+                                 .scalar = value};
   const isa::Operation unordered{.opcode = Opcode::compare, .type = type, .comparison = isa::Comparison::not_equal};
   uint8_t winners[isa::kRepeatBytes / 8];
   compare(is_nan ? unordered : same_bits, {isa::Generation::a950}, winners, source, source, lanes);
   for (size_t byte = 0; byte < lanes / 8; ++byte) {
     const uint8_t found = winners[byte] & (active != nullptr ? active[byte] : 0xff);
-    if (found != 0) return {result.value, static_cast<uint32_t>(byte * 8 + std::countr_zero(found))};
+    if (found != 0) return static_cast<uint32_t>(byte * 8 + std::countr_zero(found));
   }
-  return result;
+  return 0;
 }
 
 }  // namespace aivsim::semantics

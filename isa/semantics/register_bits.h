@@ -74,45 +74,47 @@ class MaskBits {
     return lanes_only(width).combined(*this, [&](uint64_t word, uint64_t) { return word * ((1U << width) - 1); });
   }
 
-  // Bit i of the result is bit i * stride + phase, where phase < stride.
+  // Bit i of the result is bit i * stride + phase, where phase < stride. A stride is 1, 2, 4 or 8.
   MaskBits gathered(uint32_t stride, uint32_t phase = 0) const {
-    MaskBits result;
-    const int halvings = std::countr_zero(stride);
-    for (uint32_t i = 0; i < kWords; ++i) {
-      uint64_t word = words_[i] >> phase;
-      for (int step = 0; step < halvings; ++step) word = even_bits(word);
-      const uint32_t place = 64 * i >> halvings;
-      result.words_[place / 64] |= word << (place % 64);
-    }
-    return result;
+    if (stride == 1) return *this;
+    return stride == 2 ? gathered_by<2>(phase) : stride == 4 ? gathered_by<4>(phase) : gathered_by<8>(phase);
   }
 
   // Bit i goes to bit i * stride, and the bits between are 0.
   MaskBits spread(uint32_t stride) const {
-    MaskBits result;
-    const int doublings = std::countr_zero(stride);
-    for (uint32_t i = 0; i < kWords; ++i) {
-      const uint32_t place = 64 * i >> doublings;
-      uint64_t word = words_[place / 64] >> (place % 64);
-      for (int step = 0; step < doublings; ++step) word = to_even_bits(word);
-      result.words_[i] = word;
-    }
-    return result;
+    if (stride == 1) return *this;
+    return stride == 2 ? spread_by<2>() : stride == 4 ? spread_by<4>() : spread_by<8>();
   }
 
  private:
-  static constexpr uint64_t kGroups[] = {0x5555555555555555, 0x3333333333333333, 0x0F0F0F0F0F0F0F0F,
-                                         0x00FF00FF00FF00FF, 0x0000FFFF0000FFFF, 0x00000000FFFFFFFF};
-
-  static uint64_t even_bits(uint64_t word) {
-    word &= kGroups[0];
-    for (int level = 0; level < 5; ++level) word = (word | word >> (1 << level)) & kGroups[level + 1];
-    return word;
+  // `size` ones at the start of every size * stride bits.
+  static constexpr uint64_t groups(uint32_t size, uint32_t stride) {
+    const uint64_t ones = (uint64_t{1} << size) - 1;
+    return size * stride == 64 ? ones : ~uint64_t{0} / ((uint64_t{1} << size * stride) - 1) * ones;
   }
-  static uint64_t to_even_bits(uint64_t word) {
-    word &= kGroups[5];
-    for (int level = 4; level >= 0; --level) word = (word | word << (1 << level)) & kGroups[level];
-    return word;
+
+  // Neighbouring groups of bits close up, or part, a level at a time.
+  template <uint32_t kStride>
+  MaskBits gathered_by(uint32_t phase) const {
+    MaskBits result;
+    for (uint32_t i = 0; i < kWords; ++i) {
+      uint64_t word = words_[i] >> phase & groups(1, kStride);
+      for (uint32_t size = 1; size < 64 / kStride; size *= 2)
+        word = (word | word >> size * (kStride - 1)) & groups(2 * size, kStride);
+      result.words_[i / kStride] |= word << i % kStride * (64 / kStride);
+    }
+    return result;
+  }
+  template <uint32_t kStride>
+  MaskBits spread_by() const {
+    MaskBits result;
+    for (uint32_t i = 0; i < kWords; ++i) {
+      uint64_t word = words_[i / kStride] >> i % kStride * (64 / kStride) & groups(64 / kStride, kStride);
+      for (uint32_t size = 32 / kStride; size > 0; size /= 2)
+        word = (word | word << size * (kStride - 1)) & groups(size, kStride);
+      result.words_[i] = word;
+    }
+    return result;
   }
 
   std::array<uint64_t, kWords> words_{};

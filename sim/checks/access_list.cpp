@@ -77,13 +77,17 @@ void AccessList::join(const std::vector<Epoch>& boundaries) {
   };
 
   straighten();
-  sort_by(shape_key);
-  fold([](PastAccess& earlier, PastAccess later) {
-    if (shape_key(earlier) != shape_key(later)) return false;
-    later.change = together(earlier.change, later.change);
-    earlier = later;
-    return true;
-  });
+  // A stream through memory repeats nothing.
+  const auto turns_back = [](const PastAccess& a, const PastAccess& b) { return a.region.base >= b.region.base; };
+  if (std::ranges::adjacent_find(entries_, turns_back) != entries_.end()) {
+    sort_by(shape_key);
+    fold([](PastAccess& earlier, PastAccess later) {
+      if (shape_key(earlier) != shape_key(later)) return false;
+      later.change = together(earlier.change, later.change);
+      earlier = later;
+      return true;
+    });
+  }
   // An access moves up to the next boundary, unless that is the current epoch, which is still open.
   for (PastAccess& access : entries_) {
     const Epoch boundary = *std::ranges::lower_bound(boundaries, access.epoch);

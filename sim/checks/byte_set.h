@@ -55,6 +55,17 @@ class ByteSet {
     }
   }
 
+  // Calls visit(range) for the words that lack any member, neighbours together. The last may pass the size.
+  template <typename Visit>
+  void for_each_stretch_not_full(Visit visit) const {
+    for (uint64_t i = 0; i < all_.size(); ++i) {
+      for (uint64_t lacking = ~all_[i]; lacking != 0; lacking &= lacking + (lacking & -lacking)) {
+        const uint64_t first = std::countr_zero(lacking), begin = (i * 64 + first) * kWordBytes;
+        visit(semantics::Range{begin, begin + std::countr_one(lacking >> first) * kWordBytes});
+      }
+    }
+  }
+
   // The members in the range, as maximal runs.
   std::vector<semantics::Range> runs(semantics::Range range) const;
 

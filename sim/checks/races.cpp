@@ -171,6 +171,7 @@ events::Explanation Races::explain(const Touches& touches, const Conflict& confl
 
 void Races::record(const Touches& touches) {
   const Pipe pipe = touches.place.pipe;
+  const Epoch epoch = ordering_.current(pipe);
   const Clock now = ordering_.current() & only(pipe);
   for (size_t i = 0; i < touches.accesses.size(); ++i) {
     const Access& access = touches.accesses[i];
@@ -183,20 +184,17 @@ void Races::record(const Touches& touches) {
     Clock& last = reads ? history->last_read : history->last_write;
     last = later(last, now);
     AccessList& list = (reads ? history->reads : history->writes)[index(pipe)];
-    const auto sign = [&](PastAccess& past) {
-      past.epoch = ordering_.current(pipe);
-      past.long_running = !reads && is_long_producer(touches);
-      past.origin = touches.origin(i);
-      past.instruction = touches.place.instruction;
-      if (!in_ub) past.change = touches.change;
-    };
+    const bool long_running = !reads && is_long_producer(touches);
     if (PastAccess* earlier = list.renew(access.region, access.kind)) {
-      sign(*earlier);
+      earlier->epoch = epoch;
+      earlier->long_running = long_running;
+      earlier->origin = touches.origin(i);
+      earlier->instruction = touches.place.instruction;
+      if (!in_ub) earlier->change = touches.change;
     } else {
-      PastAccess past{
-          .region = access.region, .end = access.region.hull().end, .kind = access.kind, .origin = {}, .change = {}};
-      sign(past);
-      list.add(past, ordering_, pipe);
+      list.add({access.region, access.region.hull().end, epoch, access.kind, long_running, touches.origin(i),
+                touches.place.instruction, in_ub ? Change{} : touches.change},
+               ordering_, pipe);
     }
   }
 }

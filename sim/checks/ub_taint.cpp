@@ -26,9 +26,12 @@ UbTaint::UbTaint(uint8_t* ub, uint32_t size, std::vector<uint8_t>& shadow, event
     : ub_(ub), size_(size), shadow_bytes_(shadow), findings_(findings), bytes_(size, true) {}
 
 void UbTaint::reset() {
-  for (uint64_t i = 0; i * kWordBytes < size_; ++i) {
-    if (bytes_.word(i) != ~uint64_t{0} || (!causes_.empty() && causes_[i] != 0))
-      std::memset(ub_ + i * kWordBytes, 0, std::min(kWordBytes, size_ - i * kWordBytes));
+  const auto clear = [this](uint64_t begin, uint64_t end) {
+    if (begin < size_) std::memset(ub_ + begin, 0, std::min<uint64_t>(end, size_) - begin);
+  };
+  bytes_.for_each_stretch_not_full([&](Range bytes) { clear(bytes.begin, bytes.end); });
+  for (uint64_t i = 0; i < causes_.size(); ++i) {
+    if (causes_[i] != 0) clear(i * kWordBytes, (i + 1) * kWordBytes);
   }
   bytes_.fill(true);
   causes_.clear();

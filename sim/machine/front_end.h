@@ -106,6 +106,7 @@ class FrontEnd {
   void add_to_function(VectorPlan& plan);
   void time(VectorPlan& plan);
   Demand vector_demand(const timing::VectorTime& time) const;
+  void refuse_in_registers(const isa::Operation& operation, const isa::Origin& origin);
   uint16_t enter_function(const isa::Operation& operation, const isa::Origin& origin);
   void end_function();
 
@@ -158,6 +159,7 @@ class FrontEnd {
   // Where the kernel itself set what it should put back.
   isa::Origin counter_mode_origin_, mask_origin_, atomic_mode_origin_;
   semantics::Footprint footprint_;
+  CopyPlan faulty_copy_;  // its faults are reported each time, so it is not kept
   checks::Races races_;
   checks::SyncRules sync_rules_;
   checks::UbTaint taint_;

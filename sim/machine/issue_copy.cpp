@@ -191,12 +191,11 @@ void FrontEnd::issue(const isa::Copy& instruction, const isa::Origin& origin) {
   const auto key = [&copy, &origin, &modes = modes_]
       __attribute__((always_inline)) { return plan_key(copy, origin, modes); };
   const CopyPlan* plan = environment_.copy_plans.find(key);
-  std::optional<CopyPlan> faulty;
   if (plan == nullptr) [[unlikely]] {
     const uint64_t earlier_findings = findings().occurrences();
     CopyPlan made = plan_copy(copy, place);
     plan = findings().occurrences() == earlier_findings ? &environment_.copy_plans.add(key(), std::move(made))
-                                                        : &faulty.emplace(std::move(made));
+                                                        : &(faulty_copy_ = std::move(made));
   }
   issue_copy(copy, *plan, copy.direction == CopyDirection::load ? copy.src : copy.dst, copy.bypass_l2, place);
 }

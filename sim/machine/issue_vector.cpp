@@ -30,6 +30,10 @@ const isa::VectorOperand& operand(const isa::MemoryVector& instruction, OperandR
   }
 }
 
+bool has_semantics(const isa::Operation& operation) {
+  return info(operation.opcode).shape > Shape::reduce_pair || semantics::has_rule(operation);
+}
+
 bool has_memory_form(Opcode opcode) { return opcode <= Opcode::store_compare_register && opcode != Opcode::transpose; }
 
 uint64_t written_bytes(const semantics::Footprint& footprint) {
@@ -81,7 +85,7 @@ void tell_of_loop(const Environment& environment, const Place& place, const auto
 }  // namespace
 
 void FrontEnd::require(bool available, const isa::Operation& operation, const isa::Origin& origin) {
-  if (available && (info(operation.opcode).shape > Shape::reduce_pair || semantics::has_rule(operation))) return;
+  if (available && has_semantics(operation)) return;
   const std::string types = operation.type == operation.result
                                 ? fmt::format("on {}", name(operation.type))
                                 : fmt::format("from {} to {}", name(operation.type), name(operation.result));
@@ -234,13 +238,18 @@ void FrontEnd::issue(const isa::BlockTranspose& instruction, const isa::Origin& 
              uint64_t{resolved.repeats} * isa::BlockTranspose::kBlocks * isa::kBlockBytes);
 }
 
-// Returns the instruction's row of the cost table.
-uint16_t FrontEnd::enter_function(const isa::Operation& operation, const isa::Origin& origin) {
-  if (chip_.generation == isa::Generation::a2) {
+void FrontEnd::refuse_in_registers(const isa::Operation& operation, const isa::Origin& origin) {
+  if (chip_.generation == isa::Generation::a2)
     refuse(origin, fmt::format("{} works on vector registers, and the {} has none", origin.call, chip_.name));
-  }
+  require(false, operation, origin);
+}
+
+// Returns the instruction's row of the cost table.
+[[gnu::always_inline]] inline uint16_t FrontEnd::enter_function(const isa::Operation& operation,
+                                                                const isa::Origin& origin) {
   const config::OperationCost* cost = chip_.vector.costs.find(operation);
-  require(cost != nullptr, operation, origin);
+  if (chip_.generation == isa::Generation::a2 || cost == nullptr || !has_semantics(operation)) [[unlikely]]
+    refuse_in_registers(operation, origin);
   if (function_.full()) {
     end_function();
     wait_for_pipeline();

@@ -16,9 +16,6 @@ using isa::Shape;
 using timing::StepKind;
 using timing::StepNumber;
 
-// Of a transfer. It orders unaligned accesses, but passes on no lanes.
-constexpr size_t kCarrySource = 1;
-
 // Up to the end of the last enabled lane.
 uint16_t enabled_bytes(const isa::MaskRegister* mask, uint32_t lane_bytes) {
   if (mask == nullptr) return kRepeatBytes;
@@ -61,11 +58,15 @@ StepNumber VectorFunction::number_of(const isa::VectorRegister* source, bool pai
   return source != nullptr && pair ? std::max(number_of(source), number_of(source + 1)) : number_of(source);
 }
 
-[[gnu::always_inline]] inline uint64_t VectorFunction::append(const timing::Step& step, const LaneFlow& flow) {
-  program_.push_back(step);
+// For the caller to fill in: copying a freshly made step stalls the host for as long as the rest of the instruction.
+[[gnu::always_inline]] inline timing::Step& VectorFunction::append(const std::array<StepNumber, 4>& sources,
+                                                                   uint16_t cost, const LaneFlow& flow) {
   flows_.push_back(flow);
   has_partial_mask_ |= flow.enabled_bytes != kRepeatBytes;
-  return steps_before_ + program_.size();
+  timing::Step& step = program_.emplace_back();
+  step.sources = sources;
+  step.cost = cost;
+  return step;
 }
 
 void VectorFunction::expand_lone_loop() {
@@ -84,24 +85,24 @@ void VectorFunction::add(const isa::RegisterVector& instruction, uint16_t cost, 
   const bool keeps_old = instruction.merging || shape == Shape::accumulating;
   const StepNumber b = instruction.b != nullptr ? number_of(instruction.b, pair_in) : number_of(instruction.mask_b);
   const StepNumber last = keeps_old ? number_of(instruction.dst, pair_out) : number_of(instruction.mask_a);
-  timing::Step step{{number_of(instruction.a, pair_in), b, number_of(instruction.mask), last}, cost};
-  step.opcode = operation.opcode;
-  step.line = origin.line;
+  const std::array sources{number_of(instruction.a, pair_in), b, number_of(instruction.mask), last};
 
   const bool lanewise =
       shape <= Shape::select || (operation.opcode >= Opcode::mask_move && operation.opcode <= Opcode::mask_select);
   const bool masks_sources = shape != Shape::select && shape <= Shape::reduce_pair;
   const uint32_t lane_bytes = pair_in || pair_out ? 4 : std::max({bytes(operation.type), bytes(operation.result), 1U});
-  const uint64_t producer = steps_before_ + program_.size() + 1;
-  step.results = stamp(instruction.dst, pair_out, producer) + stamp(instruction.second_dst, pair_out, producer);
-  stamp(instruction.mask_dst, producer);
-  stamp(instruction.second_mask_dst, producer);
   LaneFlow flow{enabled_bytes(masks_sources ? instruction.mask : nullptr, lane_bytes), lanewise, instruction.merging};
   if (operation.opcode == Opcode::mask_from_register)
     flow.enabled_bytes = static_cast<uint16_t>((instruction.variant + 1) * kRepeatBytes / lane_bytes / 8);
   if (operation.opcode == Opcode::broadcast_lane && instruction.variant == 0 && !instruction.merging)
     flow.enabled_bytes = static_cast<uint16_t>(lane_bytes);
-  append(step, flow);
+  timing::Step& step = append(sources, cost, flow);
+  step.opcode = operation.opcode;
+  step.line = origin.line;
+  const uint64_t producer = steps_before_ + program_.size();
+  step.results = stamp(instruction.dst, pair_out, producer) + stamp(instruction.second_dst, pair_out, producer);
+  stamp(instruction.mask_dst, producer);
+  stamp(instruction.second_mask_dst, producer);
 }
 
 void VectorFunction::add(const isa::RegisterTransfer& instruction, uint16_t cost, const semantics::Footprint& footprint,
@@ -109,29 +110,30 @@ void VectorFunction::add(const isa::RegisterTransfer& instruction, uint16_t cost
   expand_lone_loop();
   const bool stores = info(instruction.opcode).shape == Shape::store;
   const bool pair = is_pair(instruction.pairs, instruction.type);
-  timing::Step step{{number_of(instruction.indices), number_of(instruction.carry), number_of(instruction.mask)},
-                    cost,
-                    stores ? StepKind::store : StepKind::load};
-  step.opcode = instruction.opcode;
-  step.line = origin.line;
-  if (!footprint.empty()) step.banks = bank_use(banks_, footprint.front().region, step.kind);
-  const uint64_t producer = steps_before_ + program_.size() + 1;
+  std::array<StepNumber, 4> sources{number_of(instruction.indices), number_of(instruction.carry),
+                                    number_of(instruction.mask)};
   LaneFlow flow;
   if (stores) {
-    if (instruction.second_reg != nullptr) step.sources[0] = number_of(instruction.second_reg);
-    step.sources[3] = instruction.reg != nullptr ? number_of(instruction.reg, pair) : number_of(instruction.mask_reg);
+    if (instruction.second_reg != nullptr) sources[0] = number_of(instruction.second_reg);
+    sources[3] = instruction.reg != nullptr ? number_of(instruction.reg, pair) : number_of(instruction.mask_reg);
     const uint32_t lane_bytes = pair ? 4 : bytes(instruction.type);
     if (instruction.opcode == Opcode::store || pair) flow.enabled_bytes = enabled_bytes(instruction.mask, lane_bytes);
     if (instruction.opcode == Opcode::store_first) flow.enabled_bytes = static_cast<uint16_t>(lane_bytes);
     if (instruction.opcode == Opcode::store_unaligned)
       flow.enabled_bytes = static_cast<uint16_t>(std::min(instruction.count * lane_bytes, kRepeatBytes));
-  } else {
+  }
+  timing::Step& step = append(sources, cost, flow);
+  step.kind = stores ? StepKind::store : StepKind::load;
+  step.opcode = instruction.opcode;
+  step.line = origin.line;
+  if (!footprint.empty()) step.banks = bank_use(banks_, footprint.front().region, step.kind);
+  const auto number = static_cast<StepNumber>(program_.size());
+  const uint64_t producer = steps_before_ + number;
+  if (!stores) {
     step.results = stamp(instruction.reg, pair, producer) + stamp(instruction.second_reg, pair, producer);
     stamp(instruction.mask_reg, producer);
   }
   stamp(instruction.carry, producer);
-  append(step, flow);
-  const auto number = static_cast<StepNumber>(program_.size());
   for (const semantics::Access& access : footprint) {
     accesses_.add(
         {access.region, origin, instruction.reg, number, access.kind, !stores && loads_in_order(instruction)});
@@ -144,7 +146,7 @@ void VectorFunction::add(const isa::MemoryBarrier& instruction) {
                                           (instruction.after_stores ? timing::kBarrierAfterStores : 0) |
                                           (instruction.holds_loads ? timing::kBarrierHoldsLoads : 0) |
                                           (instruction.holds_stores ? timing::kBarrierHoldsStores : 0));
-  append({{}, bits, StepKind::barrier}, {});
+  append({}, bits, {}).kind = StepKind::barrier;
   accesses_.add_barrier(instruction);
 }
 
@@ -188,7 +190,8 @@ void VectorFunction::trim_loads() {
     const auto& sources = program_[number - 1].sources;
     const bool is_transfer = program_[number - 1].kind != StepKind::compute;
     for (size_t i = 0; i < sources.size(); ++i) {
-      if (is_transfer && i == kCarrySource) continue;
+      // The alignment register orders unaligned accesses, but passes on no lanes.
+      if (is_transfer && i == timing::kCarrySource) continue;
       const uint16_t needed = flow.keeps_old && i + 1 == sources.size() ? own : std::min(own, flow.enabled_bytes);
       needed_bytes_[sources[i]] = std::max(needed_bytes_[sources[i]], needed);
     }

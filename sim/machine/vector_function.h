@@ -52,7 +52,7 @@ class VectorFunction {
 
   timing::StepNumber number_of(const isa::RegisterState* source) const;
   timing::StepNumber number_of(const isa::VectorRegister* source, bool pair) const;
-  uint64_t append(const timing::Step& step, const LaneFlow& flow);
+  timing::Step& append(const std::array<timing::StepNumber, 4>& sources, uint16_t cost, const LaneFlow& flow);
   void expand_lone_loop();
   void trim_loads();
   bool depends(timing::StepNumber step, timing::StepNumber earlier) const;

@@ -4,9 +4,8 @@
 
 namespace aivsim::timing {
 
-BankUse bank_use(const Banks& banks, const semantics::Region& region, StepKind kind) {
-  BankUse use{1, static_cast<uint8_t>(banks.bank_in_group(region.base))};
-  if (region.dense() && region.run <= isa::kRepeatBytes) return use;
+uint8_t bank_cycles(const Banks& banks, const semantics::Region& region, StepKind kind) {
+  uint8_t cycles = 1;
   // A read conflicts within a bank, a write within a group.
   std::array<uint8_t, Banks::kMostBanks> blocks{};
   uint64_t previous = ~uint64_t{0};
@@ -14,10 +13,10 @@ BankUse bank_use(const Banks& banks, const semantics::Region& region, StepKind k
     for (uint64_t block = run.begin / isa::kBlockBytes; block * isa::kBlockBytes < run.end; ++block) {
       if (block == previous) continue;
       const uint64_t offset = (previous = block) * isa::kBlockBytes;
-      use.cycles = std::max(use.cycles, ++blocks[kind == StepKind::store ? banks.group(offset) : banks.bank(offset)]);
+      cycles = std::max(cycles, ++blocks[kind == StepKind::store ? banks.group(offset) : banks.bank(offset)]);
     }
   });
-  return use;
+  return cycles;
 }
 
 }  // namespace aivsim::timing

@@ -43,6 +43,11 @@ inline constexpr uint16_t kBarrierAfterLoads = 1, kBarrierAfterStores = 2, kBarr
 using RegisterProgram = std::vector<Step>;
 
 // The region lies inside UB.
-BankUse bank_use(const Banks& banks, const semantics::Region& region, StepKind kind);
+uint8_t bank_cycles(const Banks& banks, const semantics::Region& region, StepKind kind);
+inline BankUse bank_use(const Banks& banks, const semantics::Region& region, StepKind kind) {
+  const bool one_sweep = region.dense() && region.run <= isa::kRepeatBytes;
+  return {one_sweep ? uint8_t{1} : bank_cycles(banks, region, kind),
+          static_cast<uint8_t>(banks.bank_in_group(region.base))};
+}
 
 }  // namespace aivsim::timing
