@@ -57,7 +57,7 @@ int cc(const Texts& given) {
     const auto request = runtime::CompileRequest::parse(arguments);
     if (request.inputs.empty()) throw config::InputError("cc has no input file; see 'aivsim cc --help'");
     const config::Chip chip = config::load_chip(request.chip.empty() ? runtime::kDefaultChip : request.chip);
-    const runtime::TemporaryFolder work;
+    const runtime::WorkFolder work;
     runtime::Toolchain(request, chip.generation, work.path()).run();
   }
   return kPassed;

@@ -9,6 +9,7 @@
 #include "sim/cli/worker_option.h"
 #include "sim/explore/junit.h"
 #include "sim/jobs/job.h"
+#include "sim/report/output_folder.h"
 #include "sim/report/summary.h"
 
 namespace aivsim::cli {
@@ -40,9 +41,14 @@ struct Result {
   const char* verdict_name() const { return kVerdictNames[static_cast<size_t>(verdict)]; }
 };
 
+bool is_result(const fs::path& file) {
+  return file.filename() == "report.json" ||
+         (file.filename() == "trace.json" && fs::exists(file.parent_path() / report::kManifestName));
+}
+
 // A file that cannot be read may be a damaged job, so it counts as one. A sweep does only if it has an expectation.
 bool may_be_job(const fs::directory_entry& entry) {
-  if (entry.path().extension() != ".json" || entry.path().filename() == "report.json") return false;
+  if (entry.path().extension() != ".json" || is_result(entry.path())) return false;
   try {
     if (!entry.is_regular_file()) return false;
     const JsonValue text = JsonValue::read_file(entry.path());
@@ -106,7 +112,6 @@ class Checker {
       return judge(file, job, update_ ? job.run(options) : job.check(options));
     } catch (const std::exception& error) {
       fmt::print(stderr, "aivsim: {}\n", error.what());
-      if (!out.empty()) runtime::retire_results(out);
       return {.job = file, .detail = error.what()};
     }
   }
@@ -192,6 +197,8 @@ std::string json_of(const std::vector<Result>& results, bool passed) {
 std::vector<Result> check_all(const std::vector<fs::path>& files, const CommonOptions& common, bool update,
                               int at_once) {
   const std::vector<fs::path> folders = folders_for(files, common.out.value_or(""));
+  // The check may be interrupted before it comes to a job.
+  for (const fs::path& folder : folders) runtime::retire_results(folder);
   std::vector<Result> results(files.size());
   size_t printed = 0;
   const auto run = [&](uint64_t job) { return encode(Checker(common, update).check(files[job], folders[job])); };

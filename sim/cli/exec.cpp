@@ -75,13 +75,15 @@ std::vector<Outcome> outcomes_of(report::ProgramEnd end, const ProgramSettings& 
   return outcomes;
 }
 
-int supervise(const Texts& command, ProgramSettings settings) {
-  const runtime::TemporaryFolder mailbox;
+std::vector<Outcome> run_program(const Texts& command, ProgramSettings settings) {
+  const runtime::WorkFolder mailbox;
   settings.mailbox = mailbox.path();
   settings.put_in_environment();
-  const report::ProgramEnd end = runtime::run_process(command, {.output_to_error = settings.json});
+  return outcomes_of(runtime::run_process(command, {.output_to_error = settings.json}), settings);
+}
 
-  const std::vector<Outcome> outcomes = outcomes_of(end, settings);
+int supervise(const Texts& command, const ProgramSettings& settings) {
+  const std::vector<Outcome> outcomes = run_program(command, settings);
   for (const Outcome& outcome : outcomes) {
     report::print(outcome.diagnostics, settings.json && &outcome != &outcomes.back() ? "" : outcome.result);
   }

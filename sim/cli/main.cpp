@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
+#include <csignal>
 #include <map>
 #include <string_view>
 
 #include "sim/cli/command.h"
+#include "sim/report/summary.h"
 
 namespace aivsim::cli {
 namespace {
@@ -54,10 +56,16 @@ Command::Command(const char* command_name, const char* command_summary, Run comm
 }  // namespace aivsim::cli
 
 int main(int argc, char** argv) {
+  // A file size limit must give an error, as a full disk does.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
-    return aivsim::cli::dispatch({argv + 1, argv + argc});
+    const int status = aivsim::cli::dispatch({argv + 1, argv + argc});
+    aivsim::report::flush_standard_output();
+    return status;
+  } catch (const std::bad_alloc&) {
+    std::fputs("aivsim: there is not enough memory\n", stderr);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "aivsim: %s\n", error.what());
-    return aivsim::cli::kCouldNotRun;
   }
+  return aivsim::cli::kCouldNotRun;
 }

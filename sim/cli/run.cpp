@@ -52,8 +52,8 @@ report::Report run_job(const std::string& file, const CommonOptions& common) {
     runtime::SessionOptions options = common.session(job.options);
     options.progress = true;
     return job.run(options);
-  } catch (const config::InputError&) {
-    runtime::retire_results(common.session().out);
+  } catch (const std::exception&) {
+    runtime::retire_results_quietly(common.session().out);
     throw;
   }
 }

@@ -140,8 +140,8 @@ class SweepCommand {
       explore::Plan plan(JsonValue::read_file(file), std::move(choices));
       require_not_fixed(plan.grid().keys());
       return plan;
-    } catch (const InputError&) {
-      runtime::retire_results(folder());
+    } catch (const std::exception&) {
+      runtime::retire_results_quietly(folder());
       throw;
     }
   }

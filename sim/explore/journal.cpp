@@ -5,15 +5,16 @@
 
 #include <fstream>
 
+#include "sim/config/held_signals.h"
 #include "sim/config/input_error.h"
 
 namespace aivsim::explore {
 namespace {
 
 namespace fs = std::filesystem;
+using config::fail_with_errno;
 
 constexpr std::string_view kTitle = "aivsim keeps a sweep's finished points here, to resume from them\n";
-constexpr mode_t kReadWrite = 0666;
 
 [[noreturn]] void refuse(const fs::path& path) {
   throw config::InputError(
@@ -38,7 +39,7 @@ Journal::Journal(const fs::path& folder) : path_(folder / ".aivsim-sweep") {
   old.close();
 
   // Unlike flock's, this lock does not pass to the workers. Closing any descriptor of the file would release it.
-  file_.reset(open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, kReadWrite));
+  file_.reset(open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, config::kReadWrite));
   if (file_.get() < 0) fail_with_errno("cannot write " + path_.string());
   if (lockf(file_.get(), F_TLOCK, 0) != 0 && (errno == EAGAIN || errno == EACCES)) {
     throw config::InputError(
@@ -63,6 +64,7 @@ void Journal::add(const std::string& fingerprint, const Row& row) {
 
 void Journal::drop_unused() {
   if (std::erase_if(rows_, [&](const auto& entry) { return !used_.contains(entry.first); }) == 0) return;
+  const config::HeldSignals held;
   if (ftruncate(file_.get(), kTitle.size()) != 0) fail_with_errno("cannot write " + path_.string());
   for (const auto& [fingerprint, row] : rows_) append(encode(PointRecord{row, fingerprint}));
 }

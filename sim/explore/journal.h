@@ -6,7 +6,7 @@
 #include <set>
 #include <string>
 
-#include "sim/explore/descriptor.h"
+#include "sim/config/descriptor.h"
 #include "sim/explore/records.h"
 
 namespace aivsim::explore {
@@ -27,7 +27,7 @@ class Journal {
   void append(const std::string& text) const;
 
   std::filesystem::path path_;
-  Descriptor file_;
+  config::Descriptor file_;
   std::map<std::string, Row> rows_;
   std::set<std::string> used_;
 };

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "sim/config/json_edit.h"
+#include "sim/config/held_signals.h"
+#include "sim/config/replace_file.h"
 #include "sim/explore/text.h"
 #include "sim/runtime/process.h"
 
@@ -61,13 +62,13 @@ JunitFile::JunitFile(const fs::path& path)
   require_replaceable(path_);
   const std::string unfinished =
       xml_of(std::vector<TestCase>{{"aivsim check", Outcome::error, "unfinished", "the check did not run to its end"}});
+  const config::HeldSignals held;
   if (const std::string old = runtime::read_text(path_); !old.empty() && old != unfinished) {
     require_replaceable(previous_);
     fs::rename(path_, previous_);
   }
   std::error_code reported_below;
   fs::create_directories(path_.parent_path(), reported_below);
-  if (!fs::exists(path_, reported_below)) runtime::write_text(path_, "");
   config::replace_file(path_, unfinished);
 }
 

@@ -30,7 +30,7 @@ Table run_on_slurm(const SlurmArray& array) {
     report::OutputFolder::retire(folders.emplace_back(shard_folder(array.out, {number, array.shards})));
   }
 
-  const runtime::TemporaryFolder work;
+  const runtime::WorkFolder work;
   const fs::path script = work.path() / "aivsim-sweep";
   runtime::write_text(script, kScript);
   const fs::path logs = fs::path(boost::replace_all_copy(array.out.string(), "%", "%%")) / "slurm-%A_%a.log";

@@ -15,10 +15,12 @@
 #include <list>
 #include <vector>
 
-#include "sim/explore/descriptor.h"
+#include "sim/config/descriptor.h"
 
 namespace aivsim::explore {
 namespace {
+
+using config::fail_with_errno;
 
 constexpr size_t kMaxOutputBytes = 1 << 20;
 
@@ -38,7 +40,7 @@ struct Stream {
     if (count > 0) text.append(piece, std::min<size_t>(count, limit - text.size()));
   }
 
-  Descriptor reader, writer;
+  config::Descriptor reader, writer;
   size_t limit;
   std::string text;
 };

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "sim/config/json_edit.h"
+#include "sim/config/replace_file.h"
 
 namespace aivsim::jobs {
 namespace {

@@ -94,7 +94,7 @@ report::Report UserWork::operator()(const runtime::SessionOptions& options, cons
     expected.emplace_back(argument.expected ? argument.expected->contents : Zeros{}, argument.layout);
   }
   require_memory(argument_list, total_bytes);
-  if (!options.out.empty()) runtime::retire_results(options.out);
+  runtime::retire_results(options.out);
   const Library library = load(*this);
   const auto values = source.is_cpu_operator ? std::vector<std::vector<std::byte>>(arguments.size())
                                              : bind_arguments(*this, entry_of(library));

@@ -3,23 +3,27 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
+#include <sys/sendfile.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <boost/scope_exit.hpp>
 #include <csignal>
 #include <fstream>
+#include <optional>
 #include <utility>
 #include <vector>
+
+#include "sim/config/held_signals.h"
 
 namespace aivsim::report {
 namespace {
 
 namespace fs = std::filesystem;
+using config::Descriptor;
 
-constexpr const char* kManifestName = ".aivsim-files";
 constexpr std::string_view kManifestTitle = "aivsim wrote these files, and replaces no others";
-constexpr std::string_view kStagedPrefix = ".aivsim-", kStagedSuffix = ".partial";
+constexpr std::string_view kHiddenPrefix = ".aivsim-", kHiddenSuffix = ".partial";
 constexpr const char* kRetiredSuffix = ".previous";
 
 [[noreturn]] void fail(int error, const char* action, const fs::path& path) {
@@ -42,23 +46,17 @@ bool is_plain_name(const std::string& name) {
   return !name.empty() && name != "." && name != ".." && name.find_first_of("/\n") == std::string::npos;
 }
 
-// An flock on a file or folder, held while this lives.
-class Lock {
+// While this lives, no other run changes the folder, and no signal ends this one.
+class Turn {
  public:
-  explicit Lock(const fs::path& path, int flags = 0)
-      : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)),
-        held_(flock(descriptor_, LOCK_EX | flags) == 0) {}
-  Lock(const Lock&) = delete;
-  Lock& operator=(const Lock&) = delete;
-  ~Lock() {
-    if (descriptor_ >= 0) close(descriptor_);
+  explicit Turn(const fs::path& folder) : folder_(open(folder.c_str(), O_RDONLY | O_CLOEXEC | O_DIRECTORY)) {
+    flock(folder_.get(), LOCK_EX);
+    held_.emplace();
   }
 
-  bool held() const { return held_; }
-
  private:
-  int descriptor_;
-  bool held_;
+  Descriptor folder_;
+  std::optional<config::HeldSignals> held_;
 };
 
 std::string stamp(const fs::path& path) {
@@ -139,45 +137,81 @@ class Manifest {
   std::vector<Entry> entries_;
 };
 
-// A run that is killed leaves its staged files; a live run holds a lock on each of its own.
+fs::path unused_hidden_path(const fs::path& folder) {
+  for (int number = 0;; ++number) {
+    fs::path path = folder / fmt::format("{}{}-{}{}", kHiddenPrefix, getpid(), number, kHiddenSuffix);
+    if (!is_taken(path)) return path;
+  }
+}
+
+// A hidden name lasts only for a turn, unless SIGKILL or a power cut ends that.
 void delete_abandoned(const fs::path& folder) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const std::string name = entry.path().filename();
-    if (!name.starts_with(kStagedPrefix) || !name.ends_with(kStagedSuffix)) continue;
-    if (fs::is_regular_file(entry.symlink_status()) && Lock(entry, LOCK_NB).held()) unlink(entry.path().c_str());
+    const size_t numbers_end = name.find_first_not_of("0123456789-", kHiddenPrefix.size());
+    if (name.starts_with(kHiddenPrefix) && numbers_end != name.npos && name.substr(numbers_end) == kHiddenSuffix) {
+      unlink(entry.path().c_str());
+    }
+  }
+}
+
+int create(const fs::path& path) {
+  return open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, config::kReadWrite);
+}
+
+// False, with errno set, unless all was copied.
+bool copy(const Descriptor& from, const Descriptor& to) {
+  constexpr size_t kPieceBytes = size_t{1} << 30;
+  for (off_t offset = 0;;) {
+    const ssize_t count = sendfile(to.get(), from.get(), &offset, kPieceBytes);
+    if (count <= 0) return count == 0 && to.flush();
   }
 }
 
 }  // namespace
 
-StagedFile::StagedFile(const fs::path& folder, std::string name) : name_(std::move(name)) {
-  constexpr mode_t kReadWrite = 0666;
-  for (int attempt = 0; descriptor_ < 0; ++attempt) {
-    path_ = folder / fmt::format("{}{}-{}{}", kStagedPrefix, getpid(), attempt, kStagedSuffix);
-    descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kReadWrite);
-    if (descriptor_ < 0 && errno != EEXIST) fail(errno, "write", folder / name_);
-  }
-  flock(descriptor_, LOCK_EX);
-}
-
-StagedFile::~StagedFile() { release(); }
-
-void StagedFile::release() noexcept {
-  if (!path_.empty()) unlink(path_.c_str());
-  path_.clear();
-  if (descriptor_ >= 0) close(std::exchange(descriptor_, -1));
+StagedFile::StagedFile(const fs::path& folder, const std::string& name)
+    : destination_(folder / name), file_(open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, config::kReadWrite)) {
+  if (file_.get() >= 0) return;
+  // Network file systems lack O_TMPFILE.
+  const config::HeldSignals held;
+  const fs::path path = unused_hidden_path(folder);
+  file_.reset(create(path));
+  if (file_.get() < 0) fail(errno, "write", destination_);
+  unlink(path.c_str());
 }
 
 void StagedFile::write(std::string_view bytes) noexcept {
   digest_.add(bytes);
-  while (!bytes.empty() && error_ == 0) {
-    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-    if (written >= 0) {
-      bytes.remove_prefix(written);
-    } else if (errno != EINTR) {
-      error_ = errno;
-    }
+  if (error_ == 0 && !file_.write(bytes)) error_ = errno;
+}
+
+void StagedFile::give_hidden_name() {
+  if (error_ == 0 && !file_.flush()) error_ = errno;
+  if (error_ != 0) fail(error_, "write", destination_);
+  const fs::path path = unused_hidden_path(destination_.parent_path());
+  const std::string itself = fmt::format("/proc/self/fd/{}", file_.get());
+  if (linkat(AT_FDCWD, itself.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0) {
+    hidden_ = path;
+    return;
   }
+  // A file that has lost its name cannot be given another.
+  const Descriptor named(create(path));
+  if (named.get() < 0) fail(errno, "write", destination_);
+  hidden_ = path;
+  if (!copy(file_, named)) fail(errno, "write", destination_);
+  file_.reset();
+}
+
+void StagedFile::put_in_place() {
+  move(hidden_, destination_);
+  hidden_.clear();
+}
+
+void StagedFile::release() noexcept {
+  if (!hidden_.empty()) unlink(hidden_.c_str());
+  hidden_.clear();
+  file_.reset();
 }
 
 // The path is made absolute because a user's program may change its folder.
@@ -185,8 +219,7 @@ OutputFolder::OutputFolder(const fs::path& path) : path_(fs::absolute(path)) {
   std::error_code error;
   fs::create_directories(path_, error);
   if (error) fail(error.value(), "make the output folder", path);
-  if (access(path_.c_str(), W_OK) != 0) fail(errno, "write in", path);
-  retire(path_);
+  retire(path);
   // A file size limit must give an error, as a full disk does, and not kill the process.
   if (const auto handler = std::signal(SIGXFSZ, SIG_IGN); handler != SIG_DFL) std::signal(SIGXFSZ, handler);
 }
@@ -194,57 +227,49 @@ OutputFolder::OutputFolder(const fs::path& path) : path_(fs::absolute(path)) {
 void OutputFolder::retire(const fs::path& path) {
   std::error_code ignored;
   if (!fs::is_directory(path, ignored)) return;
-  const Lock lock(path);
+  if (access(path.c_str(), W_OK) != 0) fail(errno, "write in", path);
+  const Turn turn(path);
   Manifest(path).retire();
   delete_abandoned(path);
 }
 
 void OutputFolder::check_free(const std::string& name) const {
   if (!is_plain_name(name)) throw std::runtime_error(fmt::format("'{}' cannot be an output file's name", name));
-  const Lock lock(path_);
+  const Turn turn(path_);
   Manifest(path_).check_free(name);
 }
 
 StagedFile& OutputFolder::stage(const std::string& name) {
-  if (std::ranges::count(staged_, name, &StagedFile::name_) != 0) {
+  if (std::ranges::count(staged_, name, &StagedFile::name) != 0) {
     throw std::runtime_error(fmt::format("two output files are named {}", name));
   }
   check_free(name);
-  const Lock lock(path_);
   return staged_.emplace_back(path_, name);
 }
 
 void OutputFolder::commit() {
+  const Turn turn(path_);
   // A program's session is never destroyed, and on a full disk the space matters.
   BOOST_SCOPE_EXIT_ALL(this) {
     for (StagedFile& file : staged_) file.release();
   };
-  const auto check_written = [&](const StagedFile& file) {
-    // A network file system reports a full disk only when a descriptor is closed.
-    const int error = file.error_ == 0 && close(dup(file.descriptor_)) != 0 ? errno : file.error_;
-    if (error != 0) fail(error, "write", path_ / file.name_);
-  };
-  const auto put_in_place = [&](StagedFile& file) {
-    move(file.path_, path_ / file.name_);
-    file.path_.clear();
-  };
-  std::ranges::for_each(staged_, check_written);
-
-  const Lock lock(path_);
   const Manifest before(path_);
-  for (const StagedFile& file : staged_) before.check_free(file.name_);
+  for (StagedFile& file : staged_) {
+    before.check_free(file.name());
+    file.give_hidden_name();
+  }
   before.retire();  // a parallel run may have finished meanwhile
 
-  // The manifest lists the old files and the new, so that it is true wherever this is interrupted.
+  // The manifest lists the old files and the new, so that it is true wherever this is killed.
   std::vector<Entry> entries = before.retired();
-  for (const StagedFile& file : staged_) entries.push_back({file.digest_.hex(), stamp(file.path_), file.name_});
+  for (const StagedFile& file : staged_) entries.push_back({file.digest_.hex(), stamp(file.hidden_), file.name()});
   StagedFile manifest(path_, kManifestName);
   manifest.write(fmt::format("{}\n", kManifestTitle));
   for (const auto& [hash, stamp, name] : entries) manifest.write(fmt::format("{} {} {}\n", hash, stamp, name));
-  check_written(manifest);
-  put_in_place(manifest);
+  manifest.give_hidden_name();
+  manifest.put_in_place();
 
-  std::ranges::for_each(staged_, put_in_place);
+  for (StagedFile& file : staged_) file.put_in_place();
   before.delete_retired();
 }
 

@@ -7,17 +7,20 @@
 #include <string>
 #include <string_view>
 
+#include "sim/config/descriptor.h"
 #include "sim/report/digest.h"
 
 namespace aivsim::report {
 
-// A file being written under a hidden name. Unless its folder commits it, it disappears.
+inline constexpr const char* kManifestName = ".aivsim-files";
+
+// A file being written. It has no name until its folder commits it, so nothing is left of it however the process ends.
 class StagedFile {
  public:
-  StagedFile(const std::filesystem::path& folder, std::string name);
+  StagedFile(const std::filesystem::path& folder, const std::string& name);
   StagedFile(const StagedFile&) = delete;
   StagedFile& operator=(const StagedFile&) = delete;
-  ~StagedFile();
+  ~StagedFile() { release(); }
 
   // Listeners write from inside the simulation, so a failure is kept for commit() to throw.
   void write(std::string_view bytes) noexcept;
@@ -25,12 +28,15 @@ class StagedFile {
  private:
   friend class OutputFolder;
 
-  // Deletes it unless it has been moved into place. Later writes go nowhere.
+  std::string name() const { return destination_.filename(); }
+  // Throws unless all of it was written. What is left to do then cannot fail for lack of space.
+  void give_hidden_name();
+  void put_in_place();
+  // Deletes it unless it has been put in place. Later writes go nowhere.
   void release() noexcept;
 
-  std::string name_;
-  std::filesystem::path path_;
-  int descriptor_ = -1;
+  std::filesystem::path destination_, hidden_;
+  config::Descriptor file_;
   int error_ = 0;
   Digest digest_;
 };
@@ -46,7 +52,7 @@ class OutputFolder {
   // Moves the staged files into place in the order they were staged, and deletes the retired ones. Once only.
   void commit();
 
-  // Renames the last run's files to NAME.previous, which needs no space on the disk.
+  // Renames the last run's files to NAME.previous, which needs no space on the disk. The folder need not exist.
   static void retire(const std::filesystem::path& path);
 
  private:

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "sim/config/descriptor.h"
 #include "sim/config/printable.h"
 #include "sim/report/source_text.h"
 
@@ -278,12 +279,16 @@ std::string summary_text(const Report& report, const std::filesystem::path& fold
   return config::printable_lines(text);
 }
 
+void flush_standard_output() {
+  if (std::fflush(stdout) == EOF || std::ferror(stdout) != 0)
+    config::fail_with_errno("cannot write to standard output");
+}
+
 void print(const std::string& findings, const std::string& result) {
   std::fflush(stdout);
   std::fputs(findings.c_str(), stderr);
-  if (std::fputs(result.c_str(), stdout) == EOF || std::fflush(stdout) == EOF) {
-    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
-  }
+  std::fputs(result.c_str(), stdout);
+  flush_standard_output();
 }
 
 void print(const Report& report, const std::filesystem::path& folder, bool json) {

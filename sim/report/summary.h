@@ -19,6 +19,9 @@ std::string gain_text(const Advice& advice, const Launch& launch);
 // How near an explained launch is to the memory roof.
 std::string roof_text(const Launch& launch);
 
+// Throws if anything printed so far could not be written.
+void flush_standard_output();
+
 // How every command ends: the findings on standard error, and the summary or the JSON on standard output.
 // Throws if standard output cannot be written.
 void print(const Report& report, const std::filesystem::path& folder, bool json);

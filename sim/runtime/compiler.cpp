@@ -102,7 +102,7 @@ fs::path build_cached(const Build& build) {
   const BuildCache cache(BuildCache::user_folder());
   if (auto found = cache.find(settings)) return *std::move(found);
 
-  const TemporaryFolder work(cache.folder());
+  const WorkFolder work(cache.folder());
   const fs::path generated = work.path() / "generated", linker_rules = work.path() / "linked.d";
   write_text(generated, build.generated_source);
   request.output = work.path() / "product";

@@ -9,14 +9,14 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
-#include <set>
 
+#include "sim/config/descriptor.h"
 #include "sim/config/input_error.h"
 
 namespace aivsim::runtime {
 namespace {
 
-[[noreturn]] void fail(const std::string& action) { throw std::system_error(errno, std::generic_category(), action); }
+using config::fail_with_errno;
 
 std::vector<char*> c_arguments(const std::vector<std::string>& command) {
   std::vector<char*> arguments;
@@ -26,49 +26,22 @@ std::vector<char*> c_arguments(const std::vector<std::string>& command) {
   return arguments;
 }
 
-std::set<std::filesystem::path> temporary_folders;
 volatile sig_atomic_t running_child = 0, interruption = 0;
 
-// While this lives, Ctrl-C and its like go to the child. Afterwards they end this process as they would have, but
-// with the temporary folders deleted. A second one ends it at once.
-class InterruptionRelay {
- public:
-  explicit InterruptionRelay(pid_t child) {
-    running_child = child;
-    struct sigaction relay{};
-    relay.sa_flags = SA_RESETHAND;
-    relay.sa_handler = [](int signal) {
-      interruption = signal;
-      kill(running_child, signal);
-    };
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-      struct sigaction current{};
-      if (sigaction(signal, nullptr, &current) != 0 || current.sa_handler != SIG_DFL) continue;
-      sigaction(signal, &relay, nullptr);
-      relayed_.push_back(signal);
-    }
-  }
-  InterruptionRelay(const InterruptionRelay&) = delete;
-  InterruptionRelay& operator=(const InterruptionRelay&) = delete;
-
-  ~InterruptionRelay() {
-    for (const int signal : relayed_) std::signal(signal, SIG_DFL);
-    if (interruption == 0) return;
-    std::error_code ignored;
-    for (const std::filesystem::path& folder : temporary_folders) std::filesystem::remove_all(folder, ignored);
-    std::raise(interruption);
-  }
-
- private:
-  std::vector<int> relayed_;
-};
+void relay(int signal) {
+  const bool insists = signal == SIGINT && interruption == SIGINT;
+  interruption = signal;
+  if (running_child != 0) kill(running_child, insists ? SIGKILL : signal);
+}
 
 int wait_for(pid_t child) {
-  const InterruptionRelay relay(child);
+  running_child = child;
+  if (interruption != 0) kill(child, interruption);
   int status = 0;
-  while (waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) fail("cannot wait for a child process");
-  }
+  pid_t ended = 0;
+  while ((ended = waitpid(child, &status, 0)) < 0 && errno == EINTR) continue;
+  running_child = 0;
+  if (ended < 0) fail_with_errno("cannot wait for a child process");
   return status;
 }
 
@@ -85,40 +58,57 @@ void become(const std::vector<char*>& arguments, const ProcessOptions& options) 
 // posix_spawn cannot tie the child's life to ours, and an endless program would outlive a CI job's timeout.
 report::ProgramEnd run_process(const std::vector<std::string>& command, const ProcessOptions& options) {
   const std::vector<char*> arguments = c_arguments(command);
-  int errors[2];
-  if (pipe2(errors, O_CLOEXEC) != 0) fail("cannot make a pipe");
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) fail_with_errno("cannot make a pipe");
+  config::Descriptor error_reader(ends[0]), error_writer(ends[1]);
   std::fflush(nullptr);
   const pid_t child = fork();
+  if (child < 0) fail_with_errno("cannot start a process");
   if (child == 0) {
     become(arguments, options);
-    _exit(write(errors[1], &errno, sizeof errno) > 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+    _exit(write(error_writer.get(), &errno, sizeof errno) > 0 ? EXIT_SUCCESS : EXIT_FAILURE);
   }
-  int error = child < 0 ? errno : 0;
-  close(errors[1]);
-  const int status = child > 0 ? wait_for(child) : 0;
-  const bool started = read(errors[0], &error, sizeof error) == 0 && child > 0;
-  close(errors[0]);
-  if (!started) throw config::InputError(fmt::format("cannot run {}: {}", command[0], std::strerror(error)));
+  error_writer.reset();
+  int error = 0;
+  const bool failed = read(error_reader.get(), &error, sizeof error) > 0;
+  const int status = wait_for(child);
+  if (interruption != 0) throw std::runtime_error(command[0] + " was interrupted");
+  if (failed) throw config::InputError(fmt::format("cannot run {}: {}", command[0], std::strerror(error)));
   if (WIFSIGNALED(status)) return {.signal = WTERMSIG(status)};
   return {.exit_status = WEXITSTATUS(status)};
 }
 
 void replace_process(const std::vector<std::string>& command) {
   execvp(command[0].c_str(), c_arguments(command).data());
-  fail("cannot run " + command[0]);
+  fail_with_errno("cannot run " + command[0]);
 }
 
 TemporaryFolder::TemporaryFolder(const std::filesystem::path& parent) {
   std::string name = std::filesystem::absolute(parent / kPrefix).string() + "XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) fail("cannot make a folder in " + parent.string());
+  if (mkdtemp(name.data()) == nullptr) fail_with_errno("cannot make a folder in " + parent.string());
   path_ = name;
-  temporary_folders.insert(path_);
 }
 
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;
   std::filesystem::remove_all(path_, ignored);
-  temporary_folders.erase(path_);
+}
+
+WorkFolder::Deferral::Deferral() {
+  struct sigaction action{};
+  action.sa_handler = relay;
+  action.sa_flags = SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction current{};
+    if (sigaction(signal, nullptr, &current) != 0 || current.sa_handler != SIG_DFL) continue;
+    sigaction(signal, &action, nullptr);
+    signals.push_back(signal);
+  }
+}
+
+WorkFolder::Deferral::~Deferral() {
+  for (const int signal : signals) std::signal(signal, SIG_DFL);
+  if (interruption != 0) std::raise(interruption);
 }
 
 std::string read_text(const std::filesystem::path& path) {
@@ -133,7 +123,7 @@ void write_text(const std::filesystem::path& path, std::string_view text) {
   std::ofstream file(path, std::ios::binary);
   file << text;
   file.close();
-  if (!file) fail("cannot write " + path.string());
+  if (!file) fail_with_errno("cannot write " + path.string());
 }
 
 }  // namespace aivsim::runtime

@@ -38,6 +38,28 @@ class TemporaryFolder {
   std::filesystem::path path_;
 };
 
+// A temporary folder for child processes. While it lives, Ctrl-C and its like go to the child and make run_process()
+// throw; they end this process once the folder is deleted. A second Ctrl-C kills a child that ignored the first.
+class WorkFolder {
+ public:
+  explicit WorkFolder(const std::filesystem::path& parent = std::filesystem::temp_directory_path()) : folder_(parent) {}
+
+  const std::filesystem::path& path() const { return folder_.path(); }
+
+ private:
+  struct Deferral {
+    Deferral();
+    Deferral(const Deferral&) = delete;
+    Deferral& operator=(const Deferral&) = delete;
+    ~Deferral();
+
+    std::vector<int> signals;
+  };
+
+  Deferral deferral_;  // outlives the folder
+  TemporaryFolder folder_;
+};
+
 // Empty if there is no such regular file.
 std::string read_text(const std::filesystem::path& path);
 void write_text(const std::filesystem::path& path, std::string_view text);

@@ -34,9 +34,7 @@ Program* program = nullptr;
 // Standard output is the program's own.
 int deliver(const Outcome& outcome) {
   std::fflush(nullptr);
-  if (program != nullptr && !program->settings.mailbox.empty()) {
-    Mailbox(program->settings.mailbox).post(outcome);
-  } else {
+  if (program == nullptr || program->settings.mailbox.empty() || !Mailbox(program->settings.mailbox).post(outcome)) {
     std::fputs((outcome.diagnostics + outcome.result).c_str(), stderr);
   }
   return outcome.exit_status;

@@ -19,6 +19,7 @@ namespace {
 constexpr const char* kSettingsVariable = "AIVSIM_SESSION";
 constexpr const char* kOutcomesFile = "outcomes";
 constexpr const char* kCompiledForFile = "compiled-for";
+constexpr const char* kNoRoomMark = "no-room";
 constexpr const char* kStartMarkExtension = ".started";
 
 std::filesystem::path start_mark(const std::filesystem::path& folder) {
@@ -128,17 +129,26 @@ void Mailbox::post_compiled_for(const std::string& chip) const { write_text(fold
 
 void Mailbox::post_session_start() const { write_text(start_mark(folder_), ""); }
 
-void Mailbox::post(const Outcome& outcome) const {
+bool Mailbox::post(const Outcome& outcome) const {
   std::ostringstream text;
   Writer{text}(outcome.exit_status, outcome.diagnostics, outcome.result);
   if (std::ofstream(folder_ / kOutcomesFile, std::ios::app) << text.str() << std::flush) {
     unlink(start_mark(folder_).c_str());
+    return true;
   }
+  // A full disk still has room for an empty file.
+  const std::ofstream mark(folder_ / kNoRoomMark);
+  return false;
 }
 
 std::string Mailbox::compiled_for() const { return read_text(folder_ / kCompiledForFile); }
 
 std::vector<Outcome> Mailbox::outcomes() const {
+  if (std::filesystem::exists(folder_ / kNoRoomMark)) {
+    throw std::runtime_error(
+        fmt::format("the program could not write its outcome in {}; make room there, or set TMPDIR",
+                    folder_.parent_path().string()));
+  }
   std::ifstream file(folder_ / kOutcomesFile);
   std::vector<Outcome> outcomes;
   for (Outcome next; Reader{file}(next.exit_status, next.diagnostics, next.result), file;) outcomes.push_back(next);

@@ -46,7 +46,8 @@ class Mailbox {
 
   void post_compiled_for(const std::string& chip) const;
   void post_session_start() const;
-  void post(const Outcome& outcome) const;
+  // False if there is no room for it, and outcomes() then throws.
+  bool post(const Outcome& outcome) const;
 
   std::string compiled_for() const;
   std::vector<Outcome> outcomes() const;

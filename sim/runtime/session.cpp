@@ -124,4 +124,12 @@ report::Report Session::finish() {
 
 void retire_results(const std::filesystem::path& out) { report::OutputFolder::retire(out); }
 
+void retire_results_quietly(const std::filesystem::path& out) noexcept {
+  try {
+    retire_results(out);
+  } catch (const std::exception&) {
+    return;
+  }
+}
+
 }  // namespace aivsim::runtime

@@ -59,7 +59,9 @@ class Session {
 };
 
 // Renames an earlier run's results in `out`, if any, to NAME.previous. A command calls this before slow work such
-// as compiling, and when it cannot run at all, so that they are not taken for its own.
+// as compiling, so that they are not taken for its own.
 void retire_results(const std::filesystem::path& out);
+// The same, for a command that is failing already: a folder that cannot be written must not hide the first cause.
+void retire_results_quietly(const std::filesystem::path& out) noexcept;
 
 }  // namespace aivsim::runtime

@@ -9,6 +9,7 @@
 
 #include "sim/config/input_error.h"
 #include "sim/config/installation.h"
+#include "sim/config/replace_file.h"
 #include "sim/runtime/launch_rewriter.h"
 #include "sim/runtime/process.h"
 
@@ -174,8 +175,7 @@ void Toolchain::run() {
     Command members = compile_for_linking(output);
     std::erase_if(members, [](const std::string& member) { return member.starts_with('-'); });
     run_tool(Command{"ar", "qcs", work_ / "library.a"} + members, "archiving failed");
-    fs::copy_file(work_ / "library.a", output, fs::copy_options::overwrite_existing);
-    return;
+    return config::replace_file(output, read_text(work_ / "library.a"));
   }
 
   if (sources.empty()) throw InputError("there is no source file to compile");

@@ -1,6 +1,7 @@
 // run, check and list with built-in kernels, through the real program.
 #include <fmt/format.h>
 
+#include "sim/config/json_file.h"
 #include "tests/jobs/workspace.h"
 
 namespace aivsim::test {
@@ -88,16 +89,6 @@ TEST_CASE("a bad job exits 2, naming the key and what is allowed") {
   CHECK(workspace.run("aivsim run .").refused("cannot read"));
 }
 
-TEST_CASE("a job that cannot run leaves no report looking current, and the user's files whole") {
-  const Workspace workspace;
-  REQUIRE(workspace.run_job(neg_job()).status == 0);
-  CHECK(workspace.run_job("{").refused("job.json:1:2: not valid JSON"));
-  CHECK(!fs::exists(workspace.path("aivsim-out/report.json")));
-  workspace.write("mine/y.npy", "precious");
-  CHECK(workspace.run_job(neg_job(), "--out mine").refused("y.npy"));
-  CHECK(workspace.read("mine/y.npy") == "precious");
-}
-
 TEST_CASE("check records cycles, then reports a change with the pipe that moved") {
   const Workspace workspace;
   const std::string start =
@@ -134,11 +125,22 @@ TEST_CASE("check goes on past a damaged job, and refuses a folder without jobs")
   CHECK(workspace.run("mkdir empty && aivsim check empty").refused("no job"));
 }
 
+TEST_CASE("check does not take a run's results for jobs") {
+  const Workspace workspace;
+  workspace.write("jobs/trace.json", neg_job());
+  // Traces are often past the limits of a job file.
+  REQUIRE(workspace
+              .run("aivsim run jobs/trace.json --set shape=2e6 --set tile_bytes=512 --trace-format json --out jobs/out")
+              .status == 0);
+  REQUIRE(fs::file_size(workspace.path("jobs/out/trace.json")) > config::kMaxJsonBytes);
+  CHECK(workspace.run("aivsim check jobs --update").says("1 job, 1 updated"));
+}
+
 TEST_CASE("check --update keeps links and permissions, and a failed write leaves the job whole") {
   const Workspace workspace;
   const std::string job = neg_job() + std::string(2000, ' ');
   workspace.write("jobs/real.json", job);
-  CHECK(workspace.run("trap '' XFSZ; ulimit -f 1; aivsim check jobs --update").refused("is unchanged"));
+  CHECK(workspace.run("ulimit -f 1; aivsim check jobs --update").refused("is unchanged"));
   CHECK(workspace.read("jobs/real.json") == job);
   CHECK(workspace.run("ls -A jobs").output == "real.json\n");
   CHECK(

@@ -1,11 +1,28 @@
 #include "sim/report/output_folder.h"
 
 #include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include <csignal>
+#include <functional>
 #include <map>
 
 #include "sim/runtime/process.h"
 #include "tests/support/catch.h"
+
+namespace {
+
+// Called whenever a staged file is about to get its hidden name. If it returns false, the link is refused.
+std::function<bool()> before_link;
+
+}  // namespace
+
+extern "C" int linkat(int from_folder, const char* from, int to_folder, const char* to, int flags) noexcept {
+  if (before_link && !before_link()) return -1;
+  return static_cast<int>(syscall(SYS_linkat, from_folder, from, to_folder, to, flags));
+}
 
 namespace aivsim::test {
 namespace {
@@ -28,6 +45,20 @@ struct Scene {
     for (const auto& entry : fs::directory_iterator(out)) found[entry.path().filename()] = runtime::read_text(entry);
     found.erase(".aivsim-files");
     return found;
+  }
+
+  // Returns the signal that ended the run, which gets `signal` halfway through its commit.
+  int run_until(int signal, const Files& files) const {
+    const pid_t child = fork();
+    if (child == 0) {
+      std::signal(signal, SIG_DFL);
+      before_link = [signal, links = 0]() mutable { return ++links != 2 || std::raise(signal) == 0; };
+      run(files);
+      _exit(0);
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    return WTERMSIG(status);
   }
 
   runtime::TemporaryFolder root;
@@ -97,13 +128,37 @@ TEST_CASE_METHOD(Scene, "a copy of an output folder is recognised") {
   CHECK(files() == Files{{"report.json", "2"}});
 }
 
-TEST_CASE_METHOD(Scene, "of two runs in one folder the later wins whole, and a killed run's files are cleared") {
+TEST_CASE_METHOD(Scene, "of two runs in one folder the later wins whole") {
   OutputFolder slow(out);
   slow.stage("report.json").write("slow");
-  write_text(out / ".aivsim-1-0.partial", "of a killed run");
   run({{"report.json", "quick"}, {"y.npy", "quick"}});
   slow.commit();
   CHECK(files() == Files{{"report.json", "slow"}});
+}
+
+TEST_CASE_METHOD(Scene, "Ctrl-C waits for a commit that has begun") {
+  run({{"report.json", "1"}});
+  CHECK(run_until(SIGINT, {{"report.json", "2"}, {"y.npy", "2"}}) == SIGINT);
+  CHECK(files() == Files{{"report.json", "2"}, {"y.npy", "2"}});
+}
+
+TEST_CASE_METHOD(Scene, "a commit that is killed loses nothing, and the next run clears only what that left") {
+  run({{"report.json", "1"}});
+  CHECK(run_until(SIGKILL, {{"report.json", "2"}, {"y.npy", "2"}}) == SIGKILL);
+  CHECK(files().size() == 2);
+  write_text(out / ".aivsim-notes.partial", "mine");
+  OutputFolder::retire(out);
+  CHECK(files() == Files{{"report.json.previous", "1"}, {".aivsim-notes.partial", "mine"}});
+}
+
+TEST_CASE_METHOD(Scene, "where a file cannot be linked, it is copied") {
+  const Files written{{"empty", ""}, {"y.npy", std::string(300'000, 'y') + 'z'}};
+  int refusals = 0;
+  before_link = [&] { return ++refusals == 0; };
+  CHECK_NOTHROW(run(written));
+  before_link = nullptr;
+  CHECK(refusals == 3);
+  CHECK(files() == written);
 }
 
 TEST_CASE_METHOD(Scene, "names outside the folder, and a file in the folder's place, are refused") {

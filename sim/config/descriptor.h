@@ -7,7 +7,10 @@
 #include <string_view>
 #include <system_error>
 
-namespace aivsim::explore {
+namespace aivsim::config {
+
+// For a new file, before the umask.
+inline constexpr mode_t kReadWrite = 0666;
 
 [[noreturn]] inline void fail_with_errno(const std::string& action) {
   throw std::system_error(errno, std::generic_category(), action);
@@ -16,7 +19,7 @@ namespace aivsim::explore {
 // Owns a file descriptor, or none.
 class Descriptor {
  public:
-  Descriptor() = default;
+  explicit Descriptor(int number = -1) : number_(number) {}
   Descriptor(const Descriptor&) = delete;
   Descriptor& operator=(const Descriptor&) = delete;
   ~Descriptor() { reset(); }
@@ -38,8 +41,11 @@ class Descriptor {
     return true;
   }
 
+  // The same. A network file system reports a full disk only when a descriptor is closed.
+  bool flush() const { return close(dup(number_)) == 0; }
+
  private:
-  int number_ = -1;
+  int number_;
 };
 
-}  // namespace aivsim::explore
+}  // namespace aivsim::config
