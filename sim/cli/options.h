@@ -35,6 +35,8 @@ class CommandLine {
 
   // --chip --set --auto-sync --time-limit --suppress --werror
   CommandLine& add_simulation_options(CommonOptions& common);
+  // --out
+  CommandLine& add_folder_option(CommonOptions& common);
   // --out --no-html --no-trace --trace-...
   CommandLine& add_output_options(CommonOptions& common);
   CommandLine& add_json_option(CommonOptions& common);

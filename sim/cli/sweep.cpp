@@ -13,6 +13,7 @@
 #include "sim/config/printable.h"
 #include "sim/explore/shards.h"
 #include "sim/explore/slurm.h"
+#include "sim/jobs/keys.h"
 #include "sim/report/summary.h"
 
 namespace aivsim::cli {
@@ -59,7 +60,7 @@ class SweepCommand {
   int run() {
     const auto paths = command_line().parse(arguments_);
     if (!paths) return kPassed;
-    if (out_.empty()) throw InputError("--out takes a folder's name, which cannot be empty");
+    out_ = common_.session().out;
     if (merge_ + shard_.has_value() + slurm_shards_.has_value() > 1) {
       throw InputError("give only one of --shard, --slurm and --merge");
     }
@@ -87,8 +88,7 @@ class SweepCommand {
     line.add()("merge", po::bool_switch(&merge_),
                "make the table from the shards given, or those in the output folder");
     add_slurm_options(line);
-    line.add_simulation_options(common_);
-    line.add()("out", po::value(&out_)->value_name("DIR"), "the folder for the results (default aivsim-out)");
+    line.add_simulation_options(common_).add_folder_option(common_);
     line.add()("no-trace", "has no effect: a sweep writes no trace");
     line.add_json_option(common_);
     return line;
@@ -124,7 +124,7 @@ class SweepCommand {
     if (common_.auto_sync) fixed.emplace_back("auto_sync");
     if (common_.time_limit_s) fixed.emplace_back("time_limit_s");
     for (const std::string& key : swept) {
-      if (!config::find_name(key, fixed)) continue;
+      if (std::ranges::none_of(fixed, [&](const std::string& set) { return jobs::same_key(set, key); })) continue;
       throw InputError(fmt::format("{} is swept, and also set by an option; to sweep one value, give --over {}=VALUE",
                                    config::in_quotes(key), key));
     }
@@ -196,7 +196,7 @@ class SweepCommand {
   Texts arguments_, axes_, sbatch_options_;
   CommonOptions common_;
   WorkerOption workers_;
-  std::string out_ = runtime::default_session_options().out;
+  std::string out_;
   std::optional<explore::Share> shard_;
   std::optional<uint64_t> slurm_shards_;
   bool fresh_ = false, merge_ = false;

@@ -3,26 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "sim/config/input_error.h"
 #include "sim/config/input_log.h"
 #include "sim/config/json_node.h"
 #include "sim/config/names.h"
+#include "sim/config/parse_number.h"
 
 namespace aivsim::config {
 namespace {
 
 using Kind = JsonValue::Kind;
-
-template <typename T>
-std::optional<T> parse_all(std::string_view text) {
-  T value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
-}
 
 std::string describe(const JsonValue::Node& node) {
   switch (node.kind) {
@@ -37,7 +29,7 @@ template <typename T>
 T whole_number(const JsonValue& value, const JsonValue::Node& node, T least, T most) {
   std::optional<T> whole;
   if (value.is_number()) {
-    whole = parse_all<T>(node.text);
+    whole = parse_number<T>(node.text);
     // Up to 2^53, a double holds every whole number exactly.
     const double real = value.number();
     if (!whole && real == std::trunc(real) && std::abs(real) < 0x1p53 && real >= static_cast<double>(least)) {
@@ -72,7 +64,7 @@ uint64_t JsonValue::unsigned_integer(uint64_t most) const { return whole_number<
 double JsonValue::number() const {
   require(Kind::number, "a number");
   // The parser has refused what overflows, so only underflow fails here.
-  return parse_all<double>(node_->text).value_or(0);
+  return parse_number<double>(node_->text).value_or(0);
 }
 
 double JsonValue::number(double least, double most) const {
@@ -146,21 +138,21 @@ void JsonValue::allow_only(const std::vector<std::string>& names) const {
   }
 }
 
-JsonValue JsonValue::with(std::string_view dotted_key, const JsonValue& value) const {
+JsonValue JsonValue::with(std::string_view dotted_key, const JsonValue& value, size_t caseless_parts) const {
   if (dotted_key.size() > kMaxJsonKeyLength) value.fail(fmt::format("a key longer than {}", kMaxJsonKeyLength));
   const size_t dot = dotted_key.find('.');
   const std::string name(dotted_key.substr(0, dot));
   const auto copy = std::make_shared<Node>(*node_);
   JsonValue* child = nullptr;
   if (is_array()) {
-    const auto index = parse_all<size_t>(name);
+    const auto index = parse_number<size_t>(name);
     if (!index || *index >= copy->elements.size()) {
       value.fail(fmt::format("'{}' has {} entries, numbered from 0", key(), copy->elements.size()));
     }
     child = &copy->elements[*index];
   } else if (is_object()) {
     auto member = std::ranges::find(copy->members, name, &JsonMember::name);
-    if (member == copy->members.end()) {
+    if (member == copy->members.end() && caseless_parts > 0) {
       member = std::ranges::find_if(copy->members, [&](const JsonMember& old) { return same_name(old.name, name); });
     }
     if (member == copy->members.end()) {
@@ -180,7 +172,9 @@ JsonValue JsonValue::with(std::string_view dotted_key, const JsonValue& value) c
   } else {
     value.fail(fmt::format("'{}' has no keys of its own", key()));
   }
-  *child = dot == std::string_view::npos ? value : child->with(dotted_key.substr(dot + 1), value);
+  *child = dot == std::string_view::npos
+               ? value
+               : child->with(dotted_key.substr(dot + 1), value, std::max<size_t>(caseless_parts, 1) - 1);
   return JsonValue(copy);
 }
 

@@ -61,7 +61,8 @@ class JsonValue {
   void allow_only(const std::vector<std::string>& names) const;
 
   // A copy with `value` at a dotted key, such as "ub.bytes" or "args.2.shape". Missing objects on the way are made.
-  JsonValue with(std::string_view dotted_key, const JsonValue& value) const;
+  // Letter case is ignored in the key's first `caseless_parts` parts.
+  JsonValue with(std::string_view dotted_key, const JsonValue& value, size_t caseless_parts = SIZE_MAX) const;
 
   // Dotted, from the top of the file: "args.2.shape".
   const std::string& key() const;

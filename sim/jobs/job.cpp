@@ -10,6 +10,7 @@
 
 #include "sim/config/input_error.h"
 #include "sim/config/names.h"
+#include "sim/jobs/keys.h"
 #include "sim/jobs/user_kernel.h"
 
 namespace aivsim::jobs {
@@ -52,22 +53,6 @@ bool is_job_key(const std::string& key, const Names& job_keys, const JsonValue& 
                          fmt::join(job_keys, ", ")));
 }
 
-// "args.x.shape" becomes "args.0.shape". An argument without a name goes by its kind.
-std::string with_argument_number(const JsonValue& job, const std::string& key) {
-  constexpr std::string_view kPrefix = "args.";
-  const auto arguments = job.find("args");
-  if (!key.starts_with(kPrefix) || !arguments) return key;
-  const size_t end = std::min(key.size(), key.find('.', kPrefix.size()));
-  for (size_t index = 0; index < arguments->array().size(); ++index) {
-    const JsonValue& argument = arguments->array()[index];
-    if (argument.find("name").value_or(argument.at("kind")).string() ==
-        key.substr(kPrefix.size(), end - kPrefix.size())) {
-      return fmt::format("{}{}{}", kPrefix, index, key.substr(end));
-    }
-  }
-  return key;
-}
-
 config::Chip read_chip(const JsonValue& job, const std::optional<std::string>& chosen,
                        const std::vector<config::ChipSetting>& settings) {
   if (chosen) return config::load_chip(*chosen, settings);
@@ -102,7 +87,7 @@ JsonValue with_overrides(JsonValue job, const Overrides& overrides, std::vector<
   const Names job_keys = form_of(job).keys;
   const auto apply = [&](const config::ChipSetting& setting, const JsonValue& value) {
     if (is_job_key(setting.key, job_keys, value)) {
-      job = job.with(with_argument_number(job, setting.key), value);
+      job = with_value(job, setting.key, value);
     } else {
       chip_settings.push_back(setting);
     }
@@ -132,8 +117,7 @@ std::vector<SweepAxis> read_axes(const JsonValue& job, const std::vector<config:
   std::vector<config::JsonMember> members;
   if (const auto sweep = job.find("sweep")) members = sweep->members();
   for (const config::JsonMember& member : more) {
-    const auto old =
-        std::ranges::find_if(members, [&](auto& of_job) { return config::same_name(of_job.name, member.name); });
+    const auto old = std::ranges::find_if(members, [&](auto& of_job) { return same_key(of_job.name, member.name); });
     (old != members.end() ? *old : members.emplace_back(member)) = member;
   }
   const Names job_keys = form_of(job).keys;
@@ -145,7 +129,9 @@ std::vector<SweepAxis> read_axes(const JsonValue& job, const std::vector<config:
     for (const std::string& key : axes.emplace_back(read_axis(member)).keys) {
       is_job_key(key, job_keys, values);
       if (config::find_name(key.substr(0, key.find('.')), {"sweep", "expect"})) values.fail("cannot be swept");
-      if (config::find_name(key, swept)) values.fail(config::in_quotes(key) + " is swept twice");
+      if (std::ranges::any_of(swept, [&](const std::string& earlier) { return same_key(earlier, key); })) {
+        values.fail(config::in_quotes(key) + " is swept twice");
+      }
       swept.push_back(key);
       if (swept.size() > kMaxSweptKeys) values.fail(fmt::format("a sweep may have at most {} keys", kMaxSweptKeys));
     }

@@ -51,6 +51,17 @@ TEST_CASE("a macro reaches the kernel as it was typed") {
   CHECK(workspace.values<int64_t>("aivsim-out/seen.npy", 12)[10] == 'A');
 }
 
+TEST_CASE("letter case matters in the names of macros and fields, and not in the rest of a key") {
+  const Workspace workspace;
+  REQUIRE(workspace.run("aivsim run echo.json -Dextra=1 --set ARGS.tiling.Fields.preset=5").status == 0);
+  CHECK(workspace.values<int64_t>("aivsim-out/seen.npy", 3) == std::vector<int64_t>{5, 9, 77});
+  CHECK(workspace.run("aivsim run echo.json --set args.tiling.fields.Scale=1").refused("Scale"));
+  const std::string sweep = "aivsim sweep echo.json --over kernel.defines.EXTRA=9 ";
+  CHECK(workspace.run(sweep + "--over kernel.defines.extra=1 --set kernel.defines.Extra=2").status == 0);
+  CHECK(workspace.read("aivsim-out/sweep.csv").starts_with("kernel.defines.EXTRA,kernel.defines.extra,cycles"));
+  CHECK(workspace.run(sweep + "--set Kernel.Defines.EXTRA=2").refused("also set by an option"));
+}
+
 TEST_CASE("a kernel that ends the process fails at its own line, and sees its key in #if") {
   const Workspace workspace;
   workspace.write("k.asc", "#include <cstdlib>\n#if TILING_KEY_VAR == 3\n__global__ void k() { exit(0); }\n#endif\n");
