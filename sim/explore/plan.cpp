@@ -147,7 +147,7 @@ Paths Plan::files_named(uint64_t point) const {
   config::InputLog log;
   try {
     job_at(point);
-  } catch (const config::InputError&) {
+  } catch (const std::exception&) {
     return {};
   }
   return {log.files().begin(), log.files().end()};
