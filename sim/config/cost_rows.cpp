@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "sim/config/names.h"
 
@@ -13,6 +14,32 @@ using isa::ElementType;
 
 constexpr size_t kMaxRows = 1000;
 constexpr int64_t kMostCycles = 10000;
+
+std::set<isa::Opcode> read_opcodes(const JsonValue& list) {
+  std::vector<std::string> names;
+  for (const isa::OpcodeInfo& opcode : isa::kOpcodes) names.emplace_back(opcode.name);
+  std::set<isa::Opcode> opcodes;
+  for (const JsonValue& item : list.array()) opcodes.insert(static_cast<isa::Opcode>(item.one_of(names)));
+  return opcodes;
+}
+
+// "b8" to "b64" stand for every type of that width.
+std::set<ElementType> read_types(const JsonValue& list) {
+  std::set<ElementType> types;
+  for (const JsonValue& item : list.array()) {
+    const std::optional<size_t> width = find_name(item.string(), {"b8", "b16", "b32", "b64"});
+    if (!width) types.insert(item.element_type());
+    for (size_t index = 0; width && index < isa::kElementTypeCount; ++index) {
+      if (const auto type = static_cast<ElementType>(index); bits(type) == 8U << *width) types.insert(type);
+    }
+  }
+  return types;
+}
+
+std::vector<isa::ScalarSlot> read_forms(const std::optional<JsonValue>& form) {
+  const std::vector both{isa::ScalarSlot::none, isa::ScalarSlot::b};
+  return form ? std::vector{both[form->one_of({"vector", "scalar"})]} : both;
+}
 
 class Row {
  public:
@@ -25,19 +52,15 @@ class Row {
     OperationCost cost = read_cost(generation);
     const std::optional<JsonValue> origin = find("origin");
     if (origin && read_provenance(*origin) == Provenance::assumed) cost.assumed_row = table.add_assumed_row(name_);
-    std::vector<std::string> opcode_names;
-    for (const isa::OpcodeInfo& opcode : isa::kOpcodes) opcode_names.emplace_back(opcode.name);
-    const std::optional<JsonValue> form = find("form");
-    const size_t only_form = form ? form->one_of({"vector", "scalar"}) : 2;
-    const std::optional<JsonValue> results = find("results");
-    const std::vector<ElementType> sources = types(at("types"));
-    const JsonValue operations = at("operations");
-    for (const JsonValue& spelling : operations.array()) {
-      const auto opcode = static_cast<isa::Opcode>(spelling.one_of(opcode_names));
-      for (const ElementType type : sources) {
-        for (const ElementType result : results ? types(*results) : std::vector{type}) {
-          if (only_form != 1) table.set({opcode, type, result}, cost);
-          if (only_form != 0) table.set({opcode, type, result, isa::ScalarSlot::b}, cost);
+    const std::vector<isa::ScalarSlot> forms = read_forms(find("form"));
+    const std::optional<JsonValue> result_list = find("results");
+    const std::set<ElementType> sources = read_types(at("types"));
+    const std::set<ElementType> results = result_list ? read_types(*result_list) : std::set<ElementType>{};
+    for (const isa::Opcode opcode : read_opcodes(at("operations"))) {
+      for (const isa::ScalarSlot form : forms) {
+        for (const ElementType type : sources) {
+          if (!result_list) table.set({opcode, type, type, form}, cost);
+          for (const ElementType result : results) table.set({opcode, type, result, form}, cost);
         }
       }
     }
@@ -54,20 +77,6 @@ class Row {
   JsonValue at(std::string_view field) const {
     const std::optional<JsonValue> value = find(field);
     return value ? *value : versions_.back().at(field);
-  }
-
-  // "b8" to "b64" stand for every type of that width.
-  static std::vector<ElementType> types(const JsonValue& list) {
-    std::vector<ElementType> chosen;
-    for (const JsonValue& item : list.array()) {
-      const std::optional<size_t> width = find_name(item.string(), {"b8", "b16", "b32", "b64"});
-      for (size_t i = 0; i < isa::kElementTypeCount; ++i) {
-        const auto type = static_cast<ElementType>(i);
-        const bool named = width ? bits(type) == 8U << *width : type == item.element_type();
-        if (named && std::ranges::find(chosen, type) == chosen.end()) chosen.push_back(type);
-      }
-    }
-    return chosen;
   }
 
   OperationCost read_cost(isa::Generation generation) const {

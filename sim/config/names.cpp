@@ -21,11 +21,18 @@ constexpr std::pair<std::string_view, ElementType> kOtherTypeNames[] = {
     {"fp64", ElementType::float64},    {"f64", ElementType::float64},   {"int", ElementType::int32},
     {"int4b", ElementType::int4}};
 
+std::string_view trimmed(std::string_view text) {
+  const auto is_space = [](char letter) { return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n'; };
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+char lower(unsigned char letter) { return static_cast<char>(std::tolower(letter)); }
+
 std::string normalised(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(kSpace)));
-  std::string result(text.substr(0, text.find_last_not_of(kSpace) + 1));
-  for (char& letter : result) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  std::string result(trimmed(text));
+  std::ranges::transform(result, result.begin(), lower);
   return result;
 }
 
@@ -49,10 +56,13 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-bool same_name(std::string_view a, std::string_view b) { return normalised(a) == normalised(b); }
+bool same_name(std::string_view a, std::string_view b) {
+  return std::ranges::equal(trimmed(a), trimmed(b), {}, lower, lower);
+}
 
 std::optional<size_t> find_name(std::string_view typed, const std::vector<std::string>& names) {
-  const auto found = std::ranges::find(names, normalised(typed), normalised);
+  const auto found = std::ranges::find_if(
+      names, [wanted = trimmed(typed)](const std::string& name) { return same_name(wanted, name); });
   if (found == names.end()) return std::nullopt;
   return found - names.begin();
 }

@@ -7,7 +7,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "sim/config/input_error.h"
+#include "sim/config/json_file.h"
 
 namespace aivsim::explore {
 namespace {
@@ -86,6 +86,42 @@ class Node {
   const Json* json_;
   std::string key_;
 };
+
+// Listens to the parser, and stops it at a text so deep that its tree would take a hundred times its size.
+struct DepthLimit final : nlohmann::json_sax<Json> {
+  bool start_object(size_t size) override { return start_array(size); }
+  bool end_object() override { return end_array(); }
+  bool start_array(size_t /*size*/) override {
+    if (++depth > config::kMaxJsonDepth)
+      throw InputError(fmt::format("nested more than {} deep", config::kMaxJsonDepth));
+    return true;
+  }
+  bool end_array() override { return depth-- > 0; }
+
+  bool null() override { return true; }
+  bool boolean(bool /*value*/) override { return true; }
+  bool number_integer(int64_t /*value*/) override { return true; }
+  bool number_unsigned(uint64_t /*value*/) override { return true; }
+  bool number_float(double /*value*/, const std::string& /*spelling*/) override { return true; }
+  bool string(std::string& /*value*/) override { return true; }
+  bool binary(Json::binary_t& /*value*/) override { return true; }
+  bool key(std::string& /*name*/) override { return true; }
+  bool parse_error(size_t /*at*/, const std::string& /*token*/, const Json::exception& /*error*/) override {
+    return false;
+  }
+
+  size_t depth = 0;
+};
+
+Json parse(std::istream& input) {
+  // The parser too ends at a zero byte.
+  std::string text;
+  std::getline(input, text, '\0');
+  if (input.bad()) throw InputError("it cannot be read to its end");
+  DepthLimit limit;
+  Json::sax_parse(text, &limit, Json::input_format_t::json, true, true);
+  return Json::parse(text, nullptr, true, true);
+}
 
 // Returns their sum.
 double add_figures(const Node& object, Figures& figures) {
@@ -172,7 +208,7 @@ SavedReport read_report(const fs::path& path) {
   std::ifstream input(report.file, std::ios::binary);
   if (!input) throw error(fmt::format("cannot read: {}", std::strerror(errno)));
   try {
-    const Json json = Json::parse(input, nullptr, true, true);
+    const Json json = parse(input);
     const Node top(json, "");
     if (top.at("format").number() != 1) throw InputError("its format is not 1, the only one that this version reads");
     read_all(top, report);

@@ -1,34 +1,24 @@
-#include <cstdlib>
-#include <filesystem>
-#include <fstream>
-#include <sstream>
+#include <algorithm>
 
 #include "isa/semantics/elements.h"
 #include "sim/config/chip_file.h"
 #include "sim/config/input_error.h"
+#include "sim/runtime/process.h"
 #include "tests/support/catch.h"
 
 namespace aivsim::config {
 namespace {
 
-namespace fs = std::filesystem;
 using isa::ElementType;
 using isa::Opcode;
 
 class ChipFolder {
  public:
-  ChipFolder() {
-    std::string pattern = fs::temp_directory_path() / "aivsim-chips-XXXXXX";
-    REQUIRE(mkdtemp(pattern.data()) != nullptr);
-    path_ = pattern;
+  void write(const std::string& name, const std::string& text) const {
+    runtime::write_text(folder_.path() / name, text);
   }
-  ChipFolder(const ChipFolder&) = delete;
-  ChipFolder& operator=(const ChipFolder&) = delete;
-  ~ChipFolder() { fs::remove_all(path_); }
-
-  void write(const std::string& name, const std::string& text) const { std::ofstream(path_ / name) << text; }
   Chip load(const std::string& name, const std::vector<ChipSetting>& settings = {}) const {
-    return load_chip(name, settings, path_);
+    return load_chip(name, settings, folder_.path());
   }
   // Empty if the chip loads.
   std::string refusal(const std::string& name, const std::vector<ChipSetting>& settings = {}) const {
@@ -41,7 +31,7 @@ class ChipFolder {
   }
 
  private:
-  fs::path path_;
+  runtime::TemporaryFolder folder_;
 };
 
 bool mentions(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
@@ -76,6 +66,21 @@ TEST_CASE("a new cost row gives a chip an operation that it lacked") {
       "costs": {"xor": {"operations": ["bit_xor"], "types": ["int32"], "interval": 2, "latency": 9}}})");
   CHECK(load_chip("910B1").vector.costs.find({Opcode::bit_xor, ElementType::int32}) == nullptr);
   CHECK(folder.load("more.json").vector.costs.find({Opcode::bit_xor, ElementType::int32})->interval == 2);
+}
+
+TEST_CASE("a row's lists may repeat themselves at any length, and its form prices only that form") {
+  std::string operations = R"("bit_xor")", results = R"("int16")";
+  for (int count = 0; count < 30'000; ++count) {
+    operations += R"(, "bit_xor")";
+    results += R"(, "int16")";
+  }
+  const ChipFolder folder;
+  folder.write("long.json", R"({"extends": "910B1", "costs": {"xor": {"types": ["b32"], "form": "scalar", "interval": 2,
+      "latency": 9, "operations": [)" +
+                                operations + R"(], "results": [)" + results + "]}}}");
+  const CostTable costs = folder.load("long.json").vector.costs;
+  CHECK(costs.find({Opcode::bit_xor, ElementType::float32, ElementType::int16, isa::ScalarSlot::b}) != nullptr);
+  CHECK(costs.find({Opcode::bit_xor, ElementType::float32, ElementType::int16}) == nullptr);
 }
 
 TEST_CASE("a number that the user gives is no longer an assumption") {
@@ -145,12 +150,11 @@ TEST_CASE("every element operation that a chip prices has a rule") {
 }
 
 TEST_CASE("the manual explains every number of a chip") {
-  std::ostringstream manual;
-  manual << std::ifstream("docs/chips.md").rdbuf();
+  const std::string manual = runtime::read_text("docs/chips.md");
   for (std::string key : chip_keys()) {
     if (key.starts_with("store.")) key.replace(0, 5, "load");
     CAPTURE(key);
-    CHECK(mentions(manual.str(), "`" + key + "`"));
+    CHECK(mentions(manual, "`" + key + "`"));
   }
 }
 

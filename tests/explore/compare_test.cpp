@@ -121,7 +121,8 @@ TEST_CASE("diff refuses what is not a report, naming the file and the cause") {
       {std::string(kJob) + "}", "'format' is missing"},
       {R"({"format": 1, "launches": [], "findings": [], "chip": "c", "status": "ok"})", "'passed' or 'failed'"},
       {R"({"format": 2})", "format is not 1"},
-      {std::string(100'000, '[') + std::string(100'000, ']'), "must be an object"},
+      {std::string(100'000, '[') + std::string(100'000, ']'), "nested more than 32 deep"},
+      {"[]", "must be an object"},
       {report_of(launch({row(1, "Add", -1)})), "launches.0.lines.0.causes.busy must be a number"}};
   for (const auto& [text, message] : cases) {
     workspace.write("bad.json", text);

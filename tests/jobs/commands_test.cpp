@@ -89,6 +89,29 @@ TEST_CASE("a bad job exits 2, naming the key and what is allowed") {
   CHECK(workspace.run("aivsim run .").refused("cannot read"));
 }
 
+TEST_CASE("input past a limit is refused by name within 1 GiB of memory") {
+  const Workspace workspace;
+  workspace.write("job.json", neg_job());
+  workspace.write("deep.json", std::string(config::kMaxJsonBytes, '['));
+  workspace.write("circle.json", R"({"extends": "./circle.json"})");
+  const std::pair<const char*, const char*> kCases[] = {
+      {"run job.json --set cores=0", "cores: must be a whole number from 1"},
+      {"run job.json --set memory.l2_gb_per_s=0", "memory.l2_gb_per_s: must be from 1"},
+      {"run job.json --set shape=[1e10,1e10]", "at most 32 dimensions and 64 GiB"},
+      {"run job.json --chip circle.json", "extends itself"},
+      {"run /dev/zero", "larger than the limit"},
+      {"check deep.json", "nested more than 32 deep"},
+      {"diff deep.json deep.json", "nested more than 32 deep"},
+      {"diff /dev/zero /dev/zero", "not a report"},
+      {"sweep job.json --over seed=$(seq -s, 9999) --over blocks=$(seq -s, 9999)", "limit of 100000 points"}};
+  // AddressSanitizer reserves far more addresses than that.
+  const char* const cap =
+      workspace.run("ulimit -v 1048576; aivsim --version").says("Sanitizer") ? "" : "ulimit -v 1048576; ";
+  for (const auto& [command, message] : kCases) {
+    CHECK(workspace.run(fmt::format("{}aivsim {}", cap, command)).refused(message));
+  }
+}
+
 TEST_CASE("check records cycles, then reports a change with the pipe that moved") {
   const Workspace workspace;
   const std::string start =
