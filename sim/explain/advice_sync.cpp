@@ -43,7 +43,7 @@ void remove_lines(const Study& study, const std::vector<uint32_t>& lines, Progra
   }
 }
 
-// " and those of lines 7, 9", for all but the first.
+// ", and likewise at line 7, line 9", for all but the first.
 std::string other_lines(const Study& study, const std::vector<uint32_t>& lines) {
   const report::LineFigures& first = study.lines[lines.front()];
   std::vector<std::string> places;

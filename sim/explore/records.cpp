@@ -18,8 +18,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SweepRecord, share, job_hash, simulator_hash,
 
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 std::string seal_of(std::string_view text) { return report::Digest().add(text).hex(); }
 
 std::string sealed(const nlohmann::json& json) {
@@ -39,34 +37,6 @@ std::optional<Record> unsealed(std::string_view line) {
   }
 }
 
-Json point_json(const Table& table, uint64_t point) {
-  const Row& row = table.rows.at(point);
-  const std::vector<std::string> keys = table.grid.keys();
-  const std::vector<Value> values = table.grid.values_at(point);
-  Json json;
-  for (size_t key = 0; key < keys.size(); ++key) {
-    json["settings"][keys[key]] = values[key].is_string ? Json(values[key].text) : Json::parse(values[key].text);
-  }
-  json["status"] = row.status_name();
-  if (row.timed) {
-    json["cycles"] = row.cycles;
-    json["task_us"] = row.task_us;
-    json["bound"] = row.bound;
-    json["cores_used"] = row.cores_used;
-    json["instructions"] = row.instructions;
-    for (size_t pipe = 0; pipe < isa::kPipeCount; ++pipe) {
-      json["busy_cycles"][isa::kPipeNames[pipe]] = row.busy_cycles[pipe];
-    }
-  }
-  if (row.ran()) {
-    json["values"] = row.values;
-    json["errors"] = row.errors;
-    json["warnings"] = row.warnings;
-  }
-  json["message"] = row.message;
-  return json;
-}
-
 }  // namespace
 
 std::string encode(const PointRecord& record) { return sealed(record); }
@@ -84,19 +54,7 @@ std::optional<std::string> join(FileHashes& files, const FileHashes& more) {
 Value value_of(const config::JsonValue& value) {
   if (value.is_string()) return {value.string(), true};
   if (!value.is_array() && !value.is_object()) return {std::string(value.spelling())};
-  return {Json::parse(value.spelling(), nullptr, true, true).dump()};
-}
-
-std::string json_text(const Table& table) {
-  const auto best = table.best();
-  Json json;
-  json["format"] = 1;
-  json["status"] = best ? "passed" : "failed";
-  json["keys"] = table.grid.keys();
-  json["best"] = best ? point_json(table, *best) : Json();
-  Json& points = json["points"] = Json::array();
-  for (const auto& [point, row] : table.rows) points.push_back(point_json(table, point));
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return {nlohmann::ordered_json::parse(value.spelling(), nullptr, true, true).dump()};
 }
 
 }  // namespace aivsim::explore

@@ -1,4 +1,4 @@
-// What a sweep passes between processes and keeps on disk, and the JSON of each.
+// What a sweep passes between processes and keeps on disk.
 #pragma once
 
 #include <map>
@@ -46,8 +46,5 @@ std::optional<SweepRecord> decode_sweep(std::string_view line);
 std::optional<std::string> join(FileHashes& files, const FileHashes& more);
 
 Value value_of(const config::JsonValue& value);
-
-// What --json prints.
-std::string json_text(const Table& table);
 
 }  // namespace aivsim::explore

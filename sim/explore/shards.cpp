@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <fstream>
 #include <set>
 
 #include "sim/config/input_error.h"
 #include "sim/config/names.h"
+#include "sim/config/parse_number.h"
 
 namespace aivsim::explore {
 namespace {
@@ -16,12 +16,6 @@ namespace fs = std::filesystem;
 using config::InputError;
 
 constexpr std::string_view kTitle = "aivsim sweep shard";
-
-// Zero unless the text is all digits.
-uint64_t whole_number(std::string_view text) {
-  uint64_t number = 0;
-  return std::from_chars(text.data(), text.data() + text.size(), number).ptr == text.data() + text.size() ? number : 0;
-}
 
 std::set<fs::path> shard_files(const fs::path& path) {
   if (!fs::exists(path)) throw InputError(fmt::format("{}: there is no such file or folder", path.string()));
@@ -110,6 +104,9 @@ class Merger {
 }  // namespace
 
 Share parse_share(const std::string& text) {
+  const auto whole_number = [](const std::string& digits) {
+    return config::parse_number<uint64_t>(digits).value_or(0);
+  };
   const size_t slash = text.find('/');
   const Share share{whole_number(text.substr(0, slash)), slash == text.npos ? 0 : whole_number(text.substr(slash + 1))};
   if (share.number == 0 || share.number > share.count || share.count > kMaxShards) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "sim/report/csv.h"
 #include "sim/report/report.h"
@@ -10,6 +11,7 @@
 namespace aivsim::explore {
 namespace {
 
+using Json = nlohmann::ordered_json;
 using Texts = std::vector<std::string>;
 
 template <typename Figure>
@@ -39,6 +41,34 @@ std::vector<std::pair<std::string, std::string>> columns_of(const Row& row) {
   }
   columns.emplace_back("message", row.message);
   return columns;
+}
+
+Json point_json(const Table& table, uint64_t point) {
+  const Row& row = table.rows.at(point);
+  const std::vector<std::string> keys = table.grid.keys();
+  const std::vector<Value> values = table.grid.values_at(point);
+  Json json;
+  for (size_t key = 0; key < keys.size(); ++key) {
+    json["settings"][keys[key]] = values[key].is_string ? Json(values[key].text) : Json::parse(values[key].text);
+  }
+  json["status"] = row.status_name();
+  if (row.timed) {
+    json["cycles"] = row.cycles;
+    json["task_us"] = row.task_us;
+    json["bound"] = row.bound;
+    json["cores_used"] = row.cores_used;
+    json["instructions"] = row.instructions;
+    for (size_t pipe = 0; pipe < isa::kPipeCount; ++pipe) {
+      json["busy_cycles"][isa::kPipeNames[pipe]] = row.busy_cycles[pipe];
+    }
+  }
+  if (row.ran()) {
+    json["values"] = row.values;
+    json["errors"] = row.errors;
+    json["warnings"] = row.warnings;
+  }
+  json["message"] = row.message;
+  return json;
 }
 
 std::string timing_text(const Row& row) {
@@ -105,6 +135,18 @@ std::string csv_text(const Table& table) {
     text += report::csv_row(cells);
   }
   return text;
+}
+
+std::string json_text(const Table& table) {
+  const auto best = table.best();
+  Json json;
+  json["format"] = 1;
+  json["status"] = best ? "passed" : "failed";
+  json["keys"] = table.grid.keys();
+  json["best"] = best ? point_json(table, *best) : Json();
+  Json& points = json["points"] = Json::array();
+  for (const auto& [point, row] : table.rows) points.push_back(point_json(table, point));
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 std::string summary_text(const Table& table) {

@@ -66,6 +66,8 @@ struct Table {
 };
 
 std::string csv_text(const Table& table);
+// What --json prints.
+std::string json_text(const Table& table);
 // The counts, the best point and the first failure, in a few lines.
 std::string summary_text(const Table& table);
 

@@ -1,18 +1,15 @@
 #include "sim/report/csv.h"
 
-#include <charconv>
 #include <cmath>
 #include <iomanip>
 #include <sstream>
 
+#include "sim/config/parse_number.h"
+
 namespace aivsim::report {
 namespace {
 
-bool is_number(const std::string& cell) {
-  double value = 0;
-  const char* const end = cell.data() + cell.size();
-  return std::from_chars(cell.data(), end, value).ptr == end && std::isfinite(value);
-}
+bool is_number(const std::string& cell) { return std::isfinite(config::parse_number<double>(cell).value_or(NAN)); }
 
 // Some spreadsheets skip leading white space.
 bool is_formula(const std::string& cell) {

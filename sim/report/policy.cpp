@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 
 #include "sim/config/input_error.h"
+#include "sim/config/names.h"
+#include "sim/config/parse_number.h"
 
 namespace aivsim::report {
 namespace {
@@ -22,7 +23,7 @@ bool ends_with_path(const std::string& path, const std::string& tail) {
 
 Suppression Suppression::parse(const std::string& text) {
   const auto refuse = [&](const std::string& cause) {
-    return config::InputError(fmt::format("cannot suppress '{}': {}", text, cause));
+    return config::InputError(fmt::format("cannot suppress {}: {}", config::in_quotes(text), cause));
   };
   const size_t first_colon = text.find(':');
   const auto* const kind = std::ranges::find(isa::kFindingKindNames, text.substr(0, first_colon));
@@ -38,17 +39,11 @@ Suppression Suppression::parse(const std::string& text) {
     suppression.file = text.substr(first_colon + 1);
   } else {
     suppression.file = text.substr(first_colon + 1, last_colon - first_colon - 1);
-    const char* const end = text.data() + text.size();
-    if (std::from_chars(text.data() + last_colon + 1, end, suppression.line).ptr != end || suppression.line == 0) {
-      throw refuse("the line must be a number from 1");
-    }
+    suppression.line = config::parse_number<uint32_t>(text.substr(last_colon + 1)).value_or(0);
+    if (suppression.line == 0) throw refuse("the line must be a number from 1");
   }
   if (suppression.file.empty()) throw refuse("the file's name is empty");
   return suppression;
-}
-
-std::string Suppression::text() const {
-  return name(kind) + (file.empty() ? "" : ":" + file) + (line == 0 ? "" : fmt::format(":{}", line));
 }
 
 bool Suppression::matches(const events::Finding& finding) const {

@@ -12,7 +12,6 @@ namespace aivsim::report {
 struct Suppression {
   // From KIND[:FILE[:LINE]]. Throws config::InputError.
   static Suppression parse(const std::string& text);
-  std::string text() const;
   bool matches(const events::Finding& finding) const;
 
   isa::FindingKind kind = isa::FindingKind::race;

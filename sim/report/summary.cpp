@@ -114,6 +114,12 @@ std::string path_row(const Explanation& explanation) {
                   explanation.path.complete ? "" : " of the first " + counted(explanation.path.cycles, "cycle")));
 }
 
+std::string gain_text(const Advice& advice, const Launch& launch) {
+  const bool is_bound = advice.basis == Advice::Basis::bound;
+  return fmt::format("saves {}{} ({:.0f}%, {})", is_bound ? "at most " : "", counted(advice.gain_cycles, "cycle"),
+                     percent(advice.gain_cycles, launch.cycles), is_bound ? "a bound" : name(advice.basis));
+}
+
 // The best of all launches, a kind and line only once.
 std::string advice_rows(const Report& report) {
   std::multimap<Cycle, std::pair<const Advice*, const Launch*>, std::greater<>> all;
@@ -133,6 +139,15 @@ std::string advice_rows(const Report& report) {
   }
   if (seen.size() > kAdviceShown) text += row("", fmt::format("the report has {} more", seen.size() - kAdviceShown));
   return text;
+}
+
+std::string roof_text(const Launch& launch) {
+  const Explanation& explanation = launch.explanation.value();
+  const char* const remark =
+      explanation.advice.empty() ? ": it is at the roof, and nothing is left but to move less" : "";
+  return fmt::format("memory needs {}, {:.0f}% of the time{}", counted(explanation.roof_cycles, "cycle"),
+                     percent(explanation.roof_cycles, std::max<Cycle>(launch.cycles, 1)),
+                     explanation.at_roof ? remark : "");
 }
 
 std::string explanation_rows(const Launch& launch) {
@@ -226,21 +241,6 @@ std::string expectation_row(const CycleCheck& check) {
 }
 
 }  // namespace
-
-std::string gain_text(const Advice& advice, const Launch& launch) {
-  const bool is_bound = advice.basis == Advice::Basis::bound;
-  return fmt::format("saves {}{} ({:.0f}%, {})", is_bound ? "at most " : "", counted(advice.gain_cycles, "cycle"),
-                     percent(advice.gain_cycles, launch.cycles), is_bound ? "a bound" : name(advice.basis));
-}
-
-std::string roof_text(const Launch& launch) {
-  const Explanation& explanation = launch.explanation.value();
-  const char* const remark =
-      explanation.advice.empty() ? ": it is at the roof, and nothing is left but to move less" : "";
-  return fmt::format("memory needs {}, {:.0f}% of the time{}", counted(explanation.roof_cycles, "cycle"),
-                     percent(explanation.roof_cycles, std::max<Cycle>(launch.cycles, 1)),
-                     explanation.at_roof ? remark : "");
-}
 
 std::string findings_text(const Report& report) {
   // Errors first, so that warnings never crowd them out.

@@ -14,11 +14,6 @@ std::string findings_text(const Report& report);
 // The verdict, cycles, utilisation and bound in a few lines. `folder` is where the report's files are.
 std::string summary_text(const Report& report, const std::filesystem::path& folder);
 
-// "saves 1,200 cycles (12%, simulated)"
-std::string gain_text(const Advice& advice, const Launch& launch);
-// How near an explained launch is to the memory roof.
-std::string roof_text(const Launch& launch);
-
 // Throws if anything printed so far could not be written.
 void flush_standard_output();
 

@@ -3,29 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "sim/config/input_error.h"
+#include "sim/config/parse_number.h"
 
 namespace aivsim::report {
-namespace {
-
-bool read_number(std::string_view text, uint64_t& number) {
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end();
-}
-
-}  // namespace
 
 Interval Interval::parse(const std::string& text, const char* option) {
   const size_t dash = text.find('-');
-  const std::string last = dash == text.npos ? text : text.substr(dash + 1);
-  Interval interval;
-  if (!read_number(text.substr(0, dash), interval.first) || (!last.empty() && !read_number(last, interval.last)) ||
-      interval.last < interval.first) {
+  const std::string end = dash == text.npos ? text : text.substr(dash + 1);
+  const auto first = config::parse_number<uint64_t>(text.substr(0, dash));
+  const auto last = end.empty() ? Interval().last : config::parse_number<uint64_t>(end);
+  if (!first || !last || *last < *first) {
     throw config::InputError(fmt::format("{} takes a number or a range, such as 3, 0-7 or 5-, not '{}'", option, text));
   }
-  return interval;
+  return {*first, *last};
 }
 
 std::string Interval::text() const {

@@ -25,7 +25,7 @@ enum class TraceFormat : uint8_t { perfetto, chrome };
 struct TraceOptions {
   const char* file_name() const { return format == TraceFormat::perfetto ? "trace.pftrace" : "trace.json"; }
   bool selects(uint32_t core) const;
-  // "cores 0-3, cycles 100-900"; empty if everything is selected.
+  // "cores 0-3 and cycles 100-900"; empty if everything is selected.
   std::string selection() const;
 
   TraceDetail detail = TraceDetail::work;

@@ -42,6 +42,12 @@ const Names kIgnoredVendorOptions = {"--enable-simt",
 
 bool is_one_of(std::string_view text, Names names) { return std::ranges::find(names, text) != names.end(); }
 
+Language language_of(const std::string& path) {
+  const std::string extension = std::filesystem::path(path).extension();
+  if (is_one_of(extension, {".asc", ".cce"})) return Language::asc;
+  return is_one_of(extension, {".cpp", ".cc", ".cxx", ".c++", ".C", ".c", ".aicpu"}) ? Language::cpp : Language::none;
+}
+
 class Parser {
  public:
   explicit Parser(std::span<const std::string> arguments) : rest_(arguments) {}
@@ -175,12 +181,6 @@ class Parser {
 };
 
 }  // namespace
-
-Language language_of(const std::string& path) {
-  const std::string extension = std::filesystem::path(path).extension();
-  if (is_one_of(extension, {".asc", ".cce"})) return Language::asc;
-  return is_one_of(extension, {".cpp", ".cc", ".cxx", ".c++", ".C", ".c", ".aicpu"}) ? Language::cpp : Language::none;
-}
 
 CompileRequest CompileRequest::parse(const std::vector<std::string>& arguments) { return Parser(arguments).run(); }
 

@@ -13,9 +13,6 @@ enum class Language : uint8_t {
   asc,  // C++ that knows the device's qualifiers and types before any #include
 };
 
-// By the file's extension.
-Language language_of(const std::string& path);
-
 struct CompileRequest {
   enum class Goal : uint8_t { preprocess, check_syntax, assembly, object, archive, link };
   struct Input {

@@ -48,13 +48,7 @@ CompileRequest request_for(const Build& build) {
   if (request.goal != CompileRequest::Goal::link || !request.output.empty()) {
     throw config::InputError("-c, -S, -E, -lib and -o are options of 'aivsim cc' only");
   }
-  std::vector<CompileRequest::Input> sources;
-  sources.reserve(build.sources.size() + 1);
-  for (const fs::path& source : build.sources) {
-    sources.push_back({source, language_of(source) == Language::cpp ? Language::cpp : Language::asc});
-  }
-  if (!build.generated_source.empty()) sources.push_back({"-", Language::asc});
-  request.inputs.insert(request.inputs.begin(), sources.begin(), sources.end());
+  if (!build.generated_source.empty()) request.inputs.insert(request.inputs.begin(), {"-", Language::asc});
   if (build.product == Product::shared_object) {
     if (request.sanitizes_addresses() && dlsym(RTLD_DEFAULT, "__asan_init") == nullptr) {
       throw config::InputError(kLoadSanitizerFirst);

@@ -15,12 +15,10 @@ enum class Product : uint8_t { program, shared_object };
 struct Build {
   Product product = Product::program;
   isa::Generation generation = isa::Generation::a2;
-  // Findings and diagnostics name the files as they are spelt here.
-  std::vector<std::filesystem::path> sources{};
-  // One more source, given as text: a wrapper that includes a kernel and exports an extern "C" entry, for example.
+  // A source given as text: a wrapper that includes a kernel and exports an extern "C" entry, for example.
   // Its relative includes start from the current folder.
   std::string generated_source{};
-  std::vector<std::string> flags{};  // as for `aivsim cc`: "-DN=4", "-Iinclude", "-lm"
+  std::vector<std::string> flags{};  // as for `aivsim cc`: "main.asc", "-DN=4", "-Iinclude", "-lm"
 };
 
 // The built file, in the user's cache; nothing is compiled if it is there already. The compiler's messages go to

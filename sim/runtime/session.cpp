@@ -94,7 +94,6 @@ Session::Session(config::Chip chip, const SessionOptions& options)
 
 Session::~Session() = default;
 
-const config::Chip& Session::chip() const { return parts_->chip; }
 Device& Session::device() { return *parts_->device; }
 events::Findings& Session::findings() { return parts_->findings; }
 const std::vector<report::Launch>& Session::launches() const { return parts_->statistics.launches(); }

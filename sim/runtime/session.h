@@ -38,7 +38,6 @@ class Session {
   Session& operator=(const Session&) = delete;
   ~Session();
 
-  const config::Chip& chip() const;
   Device& device();
   events::Findings& findings();
   // Those that have ended.

@@ -176,7 +176,6 @@ TEST_CASE("a suppression matches by kind, by whole path components and by either
   const events::Finding finding = finding_at("./src/vadd.asc");
   for (const char* rule : {"race", "race:vadd.asc", "race:src/vadd.asc:1", "race:vadd.asc:2", "race:/p/src/vadd.asc"}) {
     CHECK(Suppression::parse(rule).matches(finding));
-    CHECK(Suppression::parse(rule).text() == rule);
   }
   for (const char* rule : {"mask", "race:add.asc", "race:lib/vadd.asc", "race:vadd.asc:3"}) {
     CHECK(!Suppression::parse(rule).matches(finding));
