@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "sim/cli/command.h"
 #include "sim/cli/options.h"
 #include "sim/cli/output_diversion.h"
@@ -24,7 +22,7 @@ JOB.json may also be a case file of 'msprof op --config', given --source and --c
 
 // Quoted, so that text which happens to be JSON is still taken as it was typed.
 config::ChipSetting text_setting(const std::string& key, const std::string& text) {
-  return {key, fmt::format("{:?}", text)};
+  return {key, config::json_string(text)};
 }
 
 // Short forms of --set for the keys of `kernel`.

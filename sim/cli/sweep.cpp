@@ -47,7 +47,7 @@ config::JsonMember parse_axis(const std::string& text) {
   for (std::string& word : boost::split(words, list, boost::is_any_of(","))) {
     boost::trim(word);
     if (const JsonValue value = JsonValue::from_argument(key, word); value.is_string()) {
-      word = fmt::format("{:?}", value.string());
+      word = config::json_string(value.string());
     }
   }
   return {key, JsonValue::from_argument(key, fmt::format("[{}]", fmt::join(words, ",")))};

@@ -34,8 +34,9 @@ JsonValue with_member_text(const JsonValue& top, const std::vector<std::string>&
   if (depth == keys.size()) {
     document.replace(begin_of(found), found.spelling().size(), text);
   } else {
-    for (size_t inner = keys.size() - 1; inner > depth; --inner) text = fmt::format("{{{:?}: {}}}", keys[inner], text);
-    add_member(document, found, fmt::format("{:?}: {}", keys[depth], text));
+    for (size_t inner = keys.size() - 1; inner > depth; --inner)
+      text = fmt::format("{{{}: {}}}", json_string(keys[inner]), text);
+    add_member(document, found, fmt::format("{}: {}", json_string(keys[depth]), text));
   }
   return JsonValue::parse(std::move(document), top.file());
 }

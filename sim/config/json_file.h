@@ -95,6 +95,9 @@ class JsonValue {
   std::shared_ptr<const Node> node_;
 };
 
+// The JSON for a string.
+std::string json_string(const std::string& content);
+
 struct JsonMember {
   std::string name;
   JsonValue value;

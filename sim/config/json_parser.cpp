@@ -167,6 +167,10 @@ class Builder {
 
 }  // namespace
 
+std::string json_string(const std::string& content) {
+  return nlohmann::json(content).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
 std::string JsonDocument::place(size_t offset, std::string_view key) const {
   if (file.empty()) return fmt::format("--set {}", key);
   std::string_view before = std::string_view(text).substr(0, offset);

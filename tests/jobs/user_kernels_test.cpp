@@ -51,6 +51,13 @@ TEST_CASE("a macro reaches the kernel as it was typed") {
   CHECK(workspace.values<int64_t>("aivsim-out/seen.npy", 12)[10] == 'A');
 }
 
+TEST_CASE("a path in an option may hold a space that does not break") {
+  const Workspace workspace;
+  workspace.write("a\u00A0b.asc", workspace.read("echo.asc"));
+  CHECK(workspace.run("aivsim run echo.json --source a\u00A0b.asc").status == 0);
+  CHECK(workspace.run("aivsim sweep echo.json --over kernel.source=a\u00A0b.asc").status == 0);
+}
+
 TEST_CASE("letter case matters in the names of macros and fields, and not in the rest of a key") {
   const Workspace workspace;
   REQUIRE(workspace.run("aivsim run echo.json -Dextra=1 --set ARGS.tiling.Fields.preset=5").status == 0);
