@@ -37,7 +37,7 @@ endif()
 
 add_test(NAME cycles COMMAND aivsim check configs WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-add_library(aivsim_fuzz_targets STATIC fuzz/instructions.cpp fuzz/parsers.cpp fuzz/registers.cpp)
+add_library(aivsim_fuzz_targets STATIC fuzz/instructions.cpp fuzz/parsers.cpp fuzz/random_kernel.cpp fuzz/registers.cpp)
 target_link_libraries(aivsim_fuzz_targets PUBLIC aivsim_options aivsim_kernels PRIVATE aivsim_jobs aivsim_tensors)
 target_link_libraries(test_fuzz PRIVATE aivsim_fuzz_targets)
 

@@ -28,8 +28,15 @@ struct LaunchState {
 // What all the cores of a machine share.
 struct Environment {
   Environment(const config::Chip& simulated, bool automatic_sync, events::Findings& all_findings,
-              std::vector<events::Listener*> watchers)
-      : chip(simulated), auto_sync(automatic_sync), findings(all_findings), listeners(std::move(watchers)) {
+              std::vector<events::Listener*> watchers, size_t most_plans = timing::kMostPlans)
+      : chip(simulated),
+        auto_sync(automatic_sync),
+        findings(all_findings),
+        listeners(std::move(watchers)),
+        vector_timer(chip, assumptions, most_plans),
+        forms(most_plans),
+        vector_plans(most_plans),
+        copy_plans(most_plans) {
     std::ranges::copy_if(listeners, std::back_inserter(access_listeners), &events::Listener::wants_accesses);
     std::ranges::copy_if(listeners, std::back_inserter(function_listeners), &events::Listener::wants_functions);
   }
@@ -42,10 +49,10 @@ struct Environment {
 
   GlobalMemory global_memory{findings};
   timing::Assumptions assumptions{chip};
-  timing::VectorTimer vector_timer{chip, assumptions};
+  timing::VectorTimer vector_timer;
   Forms forms;
-  VectorPlans vector_plans{kMostPlans};
-  CopyPlans copy_plans{kMostPlans};
+  VectorPlans vector_plans;
+  CopyPlans copy_plans;
   checks::AddressChecks addresses{chip.ub.bytes + chip.ub.reserved_bytes, findings};
   checks::CrossCoreRaces cross_core{chip.scalar.cache_line_bytes, findings};
   checks::CacheLines cache_lines{chip.scalar.cache_line_bytes, chip.scalar.cache_lines, findings};

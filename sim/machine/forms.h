@@ -6,9 +6,6 @@
 
 namespace aivsim::machine {
 
-// Of each kind. A kernel that has more in its loop works each out anew.
-inline constexpr size_t kMostPlans = 8192;
-
 inline uint64_t address_of(const char* literal) { return reinterpret_cast<uintptr_t>(literal); }
 
 inline uint64_t line_word(const isa::Origin& origin) {
@@ -18,6 +15,8 @@ inline uint64_t line_word(const isa::Origin& origin) {
 class Forms {
  public:
   using Words = std::array<uint64_t, 2>;
+
+  explicit Forms(size_t most_known = timing::kMostPlans) : known_(most_known) {}
 
   const Form& of(const isa::Origin& origin, const char* name, const Demand& demand, const isa::Sync& sync = {},
                  bool automatic = false);
@@ -40,7 +39,7 @@ class Forms {
     return {line_word(origin), words[0], words[1], address_of(origin.call), address_of(origin.file)};
   }
 
-  Known known_{kMostPlans};
+  Known known_;
   timing::Memo<10, Form> all_{decltype(all_)::kUnlimited};
 };
 

@@ -49,7 +49,10 @@ class Simulation {
 struct Device::Parts {
   Parts(const config::Chip& simulated, const DeviceOptions& chosen, events::Findings& findings,
         std::vector<events::Listener*> listeners)
-      : chip(simulated), options(chosen), environment(chip, options.auto_sync, findings, std::move(listeners)) {
+      : chip(simulated),
+        options(chosen),
+        environment(chip, options.auto_sync, findings, std::move(listeners),
+                    options.shortcuts ? timing::kMostPlans : 0) {
     environment.omit_sync = options.omit_sync;
     if (embedded()) {
       cores.socket.bind(options.embedding->socket);
@@ -87,7 +90,7 @@ struct Device::Parts {
   DeviceOptions options;
   machine::Environment environment;
   std::unique_ptr<Simulation> simulation = embedded() ? nullptr : std::make_unique<Simulation>();
-  machine::Machine cores{"cores", environment, embedded() ? 0 : kQuantumCycles};
+  machine::Machine cores{"cores", environment, embedded() || !options.shortcuts ? 0 : kQuantumCycles};
   std::optional<machine::SharedMemory> memory;
   timing::Launcher launcher{chip.launch};
   Cycle next_start = 0;

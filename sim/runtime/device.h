@@ -22,6 +22,8 @@ struct DeviceOptions {
   std::function<bool(const isa::Sync&, const isa::Origin&)> omit_sync{};
   // If set, the device is part of the caller's SystemC simulation, and a launch holds the calling thread while it runs.
   const machine::Embedding* embedding = nullptr;
+  // Without them the machine keeps no plans and never runs ahead of the clock. Tests hold the results to be the same.
+  bool shortcuts = true;
 };
 
 // A simulated chip with its memory. While it lives, the calls of isa/core/host.h go to it. A process has at most one at

@@ -12,6 +12,9 @@
 
 namespace aivsim::timing {
 
+// Of each kind. A kernel that has more in its loop works each out anew.
+inline constexpr size_t kMostPlans = 8192;
+
 constexpr uint64_t two_words(uint32_t low, uint32_t high) { return uint64_t{high} << 32 | low; }
 
 // Up to eight bytes or enumerators.

@@ -15,7 +15,8 @@ namespace aivsim::timing {
 
 class VectorTimer {
  public:
-  VectorTimer(const config::Chip& chip, Assumptions& assumptions) : chip_(chip), assumptions_(assumptions) {}
+  VectorTimer(const config::Chip& chip, Assumptions& assumptions, size_t most_instructions = kMostPlans)
+      : chip_(chip), assumptions_(assumptions), instructions_(most_instructions) {}
 
   // Whether the chip has it as a memory vector instruction. Only those may be timed.
   bool supports(const isa::Operation& operation) const;
@@ -26,8 +27,6 @@ class VectorTimer {
   VectorTime time(const RegisterProgram& program);
 
  private:
-  static constexpr size_t kMostInstructions = 8192;
-
   struct BytesHash {
     using is_transparent = void;
     size_t operator()(std::string_view text) const { return std::hash<std::string_view>{}(text); }
@@ -40,7 +39,7 @@ class VectorTimer {
 
   const config::Chip& chip_;
   Assumptions& assumptions_;
-  Memo<9, VectorTime> instructions_{kMostInstructions};
+  Memo<9, VectorTime> instructions_;
   std::unordered_map<std::string, VectorTime, BytesHash, std::equal_to<>> programs_;
   const decltype(programs_)::value_type* last_program_ = nullptr;
   size_t program_bytes_ = 0;

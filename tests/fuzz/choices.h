@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <initializer_list>
 #include <string_view>
@@ -14,6 +15,8 @@ class Choices {
   explicit Choices(std::string_view bytes) : bytes_(bytes) {}
 
   bool exhausted() const { return bytes_.empty(); }
+
+  Choices after(size_t skipped) const { return Choices(bytes_.substr(std::min(skipped, bytes_.size()))); }
 
   uint64_t bits(uint32_t count) {
     uint64_t value = 0;
@@ -45,7 +48,8 @@ class Choices {
     if (kind < 26) return uint64_t{isa::kBlockBytes} * below(kind < 16 ? 32 : 256);
     if (kind < 28) return below(1024);
     if (kind < 30) return size - uint64_t{isa::kBlockBytes} * below(32);
-    return kind < 31 ? -uint64_t{below(256)} : bits(32);
+    // Short of where the host maps a UB, which differs from run to run.
+ return kind < 31 ? -uint64_t{below(256)} : bits(28);
   }
 
   isa::UbAddress ub_address() {

@@ -6,6 +6,7 @@
 
 #include "isa/semantics/copy.h"
 #include "isa/semantics/memory_vector.h"
+#include "isa/semantics/register_bits.h"
 #include "tests/support/catch.h"
 
 namespace aivsim::semantics {
@@ -200,6 +201,65 @@ TEST_CASE("the A2 writes one sum for each block that has an active lane") {
   }
 }
 
+TEST_CASE("each repeat's maximum comes with its first active lane, in whole repeats as in partial ones") {
+  for (uint32_t seed = 0; seed < 80; ++seed) {
+    CAPTURE(seed);
+    Trial trial(seed);
+    // Few values, so that lanes tie.
+    for (size_t i = 0; i < kUbBytes; ++i) trial.wanted[i] = trial.ub[i] &= i % 2 == 0 ? 0x3f : 0;
+    const uint32_t pitch = 1 + seed % 2;
+    MemoryVector instruction{{Opcode::reduce_max, ElementType::uint16}, {0, 1, pitch}, trial.operand(0x4000)};
+    instruction.reduce_output = isa::ReduceOutput::value_index;
+    std::map<uint32_t, std::array<uint16_t, 2>> winners;
+    for (const auto& [repeat, lane] : trial.choose_lanes(instruction, 128)) {
+      const std::array here{trial.read<uint16_t>(Trial::place(instruction.a, repeat, lane, 2)),
+                            static_cast<uint16_t>(lane)};
+      if (!winners.contains(repeat) || here[0] > winners[repeat][0]) winners[repeat] = here;
+    }
+    for (const auto& [repeat, winner] : winners) trial.write(repeat * pitch * 4, winner);
+    trial.check(instruction);
+  }
+}
+
+TEST_CASE("a compare writes one bit for each lane, through the repeats") {
+  for (uint32_t seed = 0; seed < 80; ++seed) {
+    CAPTURE(seed);
+    Trial trial(seed);
+    MemoryVector instruction{
+        {.opcode = Opcode::compare, .type = ElementType::uint32, .comparison = isa::Comparison::less},
+        {0},
+        trial.operand(0x4000),
+        trial.operand(0x8000),
+        {},
+        isa::LaneSource::count};
+    instruction.count = (1 + trial.random() % 200) * (seed % 2 == 0 ? 8 : 1);
+    std::map<uint32_t, uint8_t> packed;
+    for (uint32_t i = 0; i < instruction.count; ++i) {
+      const auto lane_of = [&](const isa::VectorOperand& operand) {
+        return trial.read<uint32_t>(Trial::place(operand, i / 64, i % 64, 4));
+      };
+      packed[i / 8] |= (lane_of(instruction.a) < lane_of(instruction.b) ? 1 : 0) << i % 8;
+    }
+    for (const auto& [offset, byte] : packed) trial.write(offset, byte);
+    trial.check(instruction);
+  }
+}
+
+TEST_CASE("mask bits are gathered and spread at every stride") {
+  std::mt19937_64 random(1);
+  for (int trial = 0; trial < 200; ++trial) {
+    const uint64_t words[] = {random(), random(), random(), random()};
+    const MaskBits bits(words, sizeof words);
+    const uint32_t stride = 1U << trial % 4, phase = random() % stride;
+    const MaskBits gathered = bits.gathered(stride, phase), spread = bits.spread(stride);
+    for (uint32_t i = 0; i < MaskBits::kBits; ++i) {
+      if (gathered.test(i) != (i * stride < MaskBits::kBits && bits.test(i * stride + phase)) ||
+          spread.test(i) != (i % stride == 0 && bits.test(i / stride)))
+        FAIL("bit " << i << " at stride " << stride);
+    }
+  }
+}
+
 TEST_CASE("a short gather reads only the elements that its offsets name") {
   for (uint32_t seed = 0; seed < 60; ++seed) {
     CAPTURE(seed);
@@ -224,8 +284,10 @@ TEST_CASE("a padded load fills each burst to whole blocks and leaves the gaps al
     Trial trial(seed);
     std::vector<uint16_t> gm(4096);
     for (uint16_t& value : gm) value = static_cast<uint16_t>(trial.random());
-    const uint32_t elements = 1 + trial.random() % 40, left = trial.random() % 4, right = trial.random() % 4,
-                   bursts = 1 + trial.random() % 4;
+    // One burst of whole blocks is the usual copy, and has a way of its own.
+    const bool whole = seed % 4 == 0;
+    const uint32_t elements = whole ? 32 : 1 + trial.random() % 40, left = whole ? 0 : trial.random() % 4,
+                   right = whole ? 0 : trial.random() % 4, bursts = 1 + trial.random() % 4;
     const uint32_t filled = (elements + left + right + 15) / 16 * 16, dst_pitch = filled * 2 + trial.random() % 2 * 32;
     const int32_t src_pitch = static_cast<int32_t>(trial.random() % 200) - 100;
     const isa::Copy copy{.type = ElementType::uint16,
