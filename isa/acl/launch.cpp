@@ -6,6 +6,7 @@
 
 #include "isa/acl/host_state.h"
 #include "isa/core/diagnostics.h"
+#include "tikicpulib.h"
 
 namespace aivsim::acl {
 namespace {
@@ -47,3 +48,10 @@ void set_tiling_key(uint64_t key) { tiling_key = key; }
 bool take_launch_failure() { return launch_failed.exchange(false); }
 
 }  // namespace aivsim::acl
+
+void AscendC::SetKernelMode(KernelMode mode, aivsim::isa::Site site) {
+  using namespace aivsim::isa;
+  if (mode != KernelMode::AIC_MODE) return;
+  report(FindingKind::unsupported, Severity::error, {site, "SetKernelMode", AutoSync::excluded},
+         "AIC_MODE runs a kernel on the cube cores, which are not simulated");
+}

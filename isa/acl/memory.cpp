@@ -145,9 +145,3 @@ aclError aclrtMemsetAsync(void* dst, size_t dst_size, int32_t value, size_t size
 void* AscendC::GmAlloc(size_t size, Site site) { return allocate(size, origin_of("GmAlloc", site)); }
 
 void AscendC::GmFree(void* pointer) { release(pointer, "GmFree"); }
-
-void AscendC::SetKernelMode(KernelMode mode, Site site) {
-  if (mode != KernelMode::AIC_MODE) return;
-  aivsim::isa::report(FindingKind::unsupported, Severity::error, origin_of("SetKernelMode", site),
-                      "AIC_MODE runs a kernel on the cube cores, which are not simulated");
-}

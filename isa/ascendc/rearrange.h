@@ -1,8 +1,7 @@
-// Calls that move elements about in UB, and CreateVecIndex.
+// Calls that move elements about in UB.
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
 
 #include "isa/ascendc/lowering.h"
 
@@ -95,8 +94,6 @@ namespace aivsim::ascendc {
 
 void copy_lanes(const Local& dst, const Local& src, Mask mask, bool set_mask, int64_t repeats,
                 const AscendC::CopyRepeatParams& params, const Origin& origin);
-// dst[i] = first + i
-void sequence(const Local& dst, const Source& first, const Level& level, const Origin& origin);
 
 // Opcode::broadcast_blocks, without offsets, or Opcode::gather_blocks.
 void move_blocks(isa::Opcode opcode, const Local& dst, const Local& src, const Local* offsets, int64_t repeats,
@@ -140,20 +137,6 @@ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count, A
   const aivsim::isa::Origin call = aivsim::reg::origin(site, "Copy");
   aivsim::ascendc::require_950("the form with a count", call);
   unary(aivsim::isa::Opcode::move, dst, src, aivsim::ascendc::Level::counted(count), call);
-}
-
-template <typename T>
-void CreateVecIndex(const LocalTensor<T>& dst, std::type_identity_t<T> first, int64_t count, AIVSIM_CALLER) {
-  sequence(dst, aivsim::ascendc::source_of<T>(first), aivsim::ascendc::Level::counted(count),
-           aivsim::reg::origin(site, "CreateVecIndex"));
-}
-
-template <typename T>
-void CreateVecIndex(const LocalTensor<T>& dst, std::type_identity_t<T> first, aivsim::ascendc::Mask mask,
-                    int64_t repeats, int64_t block_stride, int64_t repeat_stride, AIVSIM_CALLER) {
-  const UnaryRepeatParams strides(block_stride, block_stride, repeat_stride, repeat_stride);
-  sequence(dst, aivsim::ascendc::source_of<T>(first), aivsim::ascendc::Level::masked(mask, true, repeats, strides),
-           aivsim::reg::origin(site, "CreateVecIndex"));
 }
 
 template <typename T>

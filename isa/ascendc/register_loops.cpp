@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include "isa/ascendc/library/register_code.h"
+#include "isa/ascendc/register_code.h"
 
 namespace aivsim::ascendc {
 
 using isa::Opcode;
-using library::Register;
-using library::RegisterCode;
 
 void compute_with_element(const isa::Operation& operation, const Local& dst, const Source& a, const Source* b,
                           int64_t count, const Origin& origin) {

@@ -14,6 +14,7 @@
 #include "isa/ascendc/rearrange.h"
 #include "isa/ascendc/reduce.h"
 #include "isa/ascendc/refusals.h"
+#include "isa/ascendc/sequence.h"
 #include "isa/ascendc/shaped_copy.h"
 #include "isa/ascendc/system.h"
 #include "isa/ascendc/tensor_list.h"

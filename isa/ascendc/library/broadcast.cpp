@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "isa/ascendc/library/generators.h"
-#include "isa/ascendc/library/register_code.h"
 #include "isa/ascendc/library/rows.h"
+#include "isa/ascendc/register_code.h"
 
 namespace aivsim::ascendc::library {
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "isa/ascendc/library/formula_in_memory.h"
+#include "isa/ascendc/library/formula_in_registers.h"
 #include "isa/ascendc/library/function.h"
-#include "isa/ascendc/library/register_code.h"
 #include "isa/core/host.h"
 
 namespace aivsim::ascendc::library {

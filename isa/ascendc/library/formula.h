@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
 #include <span>
 
@@ -121,27 +120,5 @@ Value polynomial(Value x, std::span<const double> coefficients);
 // For float32: `a`, negated where the lowest bit of `bits` is set, or where `other` has its sign bit.
 Value negate_if_odd(Value a, Value bits);
 Value times_sign_of(Value a, Value other);
-
-// Where each step's result is kept. Numbers and bits have separate places, and a place is reused once its value is
-// dead.
-class Placement {
- public:
-  static constexpr uint8_t kMostPlaces = 64;
-
-  // Place 0 of the numbers is withheld from the steps before `first_place_from`.
-  Placement(const Formula& formula, StepIndex first_place_from);
-
-  bool needed(StepIndex step) const { return last_use_[step] != kNoStep; }
-  uint8_t place(StepIndex step) const { return places_[step]; }
-  uint32_t number_places() const { return number_places_; }
-  uint32_t bit_places() const { return bit_places_; }
-
- private:
-  void find_last_uses(std::span<const Step> steps);
-
-  StepIndex last_use_[Formula::kMostSteps];
-  uint8_t places_[Formula::kMostSteps];
-  uint32_t number_places_ = 0, bit_places_ = 0;
-};
 
 }  // namespace aivsim::ascendc::library

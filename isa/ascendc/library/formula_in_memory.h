@@ -1,7 +1,7 @@
 // The A2's way through a formula: an instruction and a barrier for each step, in chunks that fit the scratch space.
 #pragma once
 
-#include "isa/ascendc/library/formula.h"
+#include "isa/ascendc/library/placement.h"
 #include "isa/ascendc/library/scratch.h"
 
 namespace aivsim::ascendc::library {

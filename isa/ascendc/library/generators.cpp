@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "isa/ascendc/copy.h"
-#include "isa/ascendc/library/register_code.h"
 #include "isa/ascendc/library/type_set.h"
 #include "isa/ascendc/lowering.h"
+#include "isa/ascendc/register_code.h"
 
 namespace aivsim::ascendc::library {
 

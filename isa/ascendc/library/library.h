@@ -6,5 +6,5 @@
 #include "isa/ascendc/library/mathematics.h"
 #include "isa/ascendc/library/norms.h"
 #include "isa/ascendc/library/reductions.h"
+#include "isa/ascendc/library/sign.h"
 #include "isa/ascendc/library/softmax.h"
-#include "isa/ascendc/sign.h"

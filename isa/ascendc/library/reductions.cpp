@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "isa/ascendc/library/register_code.h"
 #include "isa/ascendc/library/rows.h"
 #include "isa/ascendc/library/type_set.h"
+#include "isa/ascendc/register_code.h"
 
 namespace aivsim::ascendc::library {
 

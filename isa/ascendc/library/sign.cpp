@@ -1,9 +1,9 @@
-#include "isa/ascendc/sign.h"
+#include "isa/ascendc/library/sign.h"
 
 #include <algorithm>
 
-#include "isa/ascendc/library/register_code.h"
 #include "isa/ascendc/lowering.h"
+#include "isa/ascendc/register_code.h"
 #include "isa/reg/reg.h"
 
 namespace aivsim::ascendc {
@@ -72,7 +72,7 @@ void sign_in_registers(const Local& dst, const Local& src, uint32_t count, const
   const Site site = Site::here(origin.file, origin.line);
   const auto pointer = [&](const Local& tensor) { return reinterpret_cast<T*>(tensor.checked_address(origin)); };
 
-  const library::RegisterCode function(sizeof(T), false, origin);
+  const RegisterCode function(sizeof(T), false, origin);
   function.check(src, count, false);
   function.check(dst, count, true);
   Reg::RegTensor<T, Trait> zero, one, minus_one, value, result;

@@ -6,9 +6,7 @@
 #include "isa/ascendc/view.h"
 #include "isa/reg/vector_function.h"
 
-namespace aivsim::ascendc::library {
-
-class Formula;
+namespace aivsim::ascendc {
 
 // The second part is for 64-bit lanes that are split into a pair.
 struct Register {
@@ -44,7 +42,4 @@ class RegisterCode {
   reg::VectorFunction scope_;
 };
 
-// The 950's way through a formula: a loop that loads, computes in registers and stores.
-void run_in_registers(const Formula& formula, const Local& dst, int64_t count, const Origin& origin);
-
-}  // namespace aivsim::ascendc::library
+}  // namespace aivsim::ascendc
