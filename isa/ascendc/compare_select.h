@@ -10,17 +10,17 @@ namespace AscendC {
 #define AIVSIM_COMPARE_FORM(Name, unused, trailing, level)                                              \
   template <typename T, typename U, bool SetMask = true>                                                \
   void Name(const LocalTensor<U>& bits, const LocalTensor<T>& a, const LocalTensor<T>& b, CMPMODE mode, \
-            AIVSIM_UNWRAP trailing, AIVSIM_CALLER) {                                                    \
+            AIVSIM_LIST trailing, AIVSIM_CALLER) {                                                      \
     compare(bits, a, b, mode, level, aivsim::reg::origin(site, #Name));                                 \
   }
 AIVSIM_BOTH_FORMS(AIVSIM_COMPARE_FORM, Compare, , BinaryRepeatParams)
 
-#define AIVSIM_COMPARE_SCALAR_FORM(Name, unused, trailing, level)                                                      \
-  template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool SetMask = true,                           \
-            const BinaryConfig& Config = DEFAULT_BINARY_CONFIG, typename U, typename A, typename B>                    \
-  void Name(const LocalTensor<U>& bits, const A& a, const B& b, CMPMODE mode, AIVSIM_UNWRAP trailing, AIVSIM_CALLER) { \
-    const aivsim::ascendc::MixedSources sources(a, b, Config);                                                         \
-    compare(bits, sources.a, sources.b, mode, level, aivsim::reg::origin(site, #Name));                                \
+#define AIVSIM_COMPARE_SCALAR_FORM(Name, unused, trailing, level)                                                    \
+  template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool SetMask = true,                         \
+            const BinaryConfig& Config = DEFAULT_BINARY_CONFIG, typename U, typename A, typename B>                  \
+  void Name(const LocalTensor<U>& bits, const A& a, const B& b, CMPMODE mode, AIVSIM_LIST trailing, AIVSIM_CALLER) { \
+    const aivsim::ascendc::MixedSources sources(a, b, Config);                                                       \
+    compare(bits, sources.a, sources.b, mode, level, aivsim::reg::origin(site, #Name));                              \
   }
 AIVSIM_BOTH_FORMS(AIVSIM_COMPARE_SCALAR_FORM, Compares, , UnaryRepeatParams)
 AIVSIM_BOTH_FORMS(AIVSIM_COMPARE_SCALAR_FORM, CompareScalar, , UnaryRepeatParams)

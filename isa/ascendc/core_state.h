@@ -20,6 +20,9 @@ using reg::origin;
 // The library's own area: the top of UB on the A2, and above what a kernel may allocate on the 950.
 inline constexpr uint32_t kScratchBytes = 8 * 1024;
 
+// What the field of a vector instruction holds.
+inline constexpr int64_t kMostRepeats = 255;
+
 // All zero when a block starts.
 struct CoreState {
   struct HardwareLoops {
@@ -43,6 +46,8 @@ inline CoreState& core_state() {
   return *reinterpret_cast<CoreState*>(isa::block_context().dialect_state);
 }
 
+inline Site site_of(const Origin& origin) { return Site::here(origin.file, origin.line); }
+
 inline bool on_a2() { return isa::block_context().generation == isa::Generation::a2; }
 
 inline void require_950(const char* feature, const Origin& origin) {
@@ -60,6 +65,7 @@ struct Wide {
 };
 
 constexpr int64_t divide_up(int64_t value, int64_t divisor) { return (value + divisor - 1) / divisor; }
-constexpr int64_t round_up_to_block(int64_t bytes) { return divide_up(bytes, isa::kBlockBytes) * isa::kBlockBytes; }
+constexpr int64_t round_up(int64_t value, int64_t multiple) { return divide_up(value, multiple) * multiple; }
+constexpr int64_t round_up_to_block(int64_t bytes) { return round_up(bytes, isa::kBlockBytes); }
 
 }  // namespace aivsim::ascendc

@@ -66,7 +66,7 @@ void by_width(isa::ElementType type, int64_t count, const Origin& origin, Run ru
   require_950("this call", origin);
   const uint32_t elements = isa::narrow_field(count, 20, "the count", origin);
   if (elements % 2 != 0) stop(isa::FindingKind::unsupported, origin, "the count must be even, and is %u", elements);
-  const Site site = Site::here(origin.file, origin.line);
+  const Site site = site_of(origin);
   const reg::VectorFunction function(origin.call, site);
   switch (bits(type)) {
     case 8: return run(uint8_t{}, elements, site);

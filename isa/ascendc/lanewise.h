@@ -16,13 +16,12 @@
 #define AIVSIM_BOTH_FORMS(FORM, Name, argument, Params) \
   AIVSIM_COUNT_FORM(FORM, Name, argument, SetMask)      \
   AIVSIM_MASK_FORM(FORM, Name, argument, Params)
-#define AIVSIM_UNWRAP(...) __VA_ARGS__
 
 namespace AscendC {
 
 #define AIVSIM_UNARY_FORM(Name, opcode, trailing, level)                                                    \
   template <typename T, bool SetMask = true>                                                                \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, AIVSIM_UNWRAP trailing, AIVSIM_CALLER) {  \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, AIVSIM_LIST trailing, AIVSIM_CALLER) {    \
     aivsim::ascendc::unary(aivsim::isa::Opcode::opcode, dst, src, level, aivsim::reg::origin(site, #Name)); \
   }
 #define AIVSIM_UNARY(Name, opcode) AIVSIM_BOTH_FORMS(AIVSIM_UNARY_FORM, Name, opcode, UnaryRepeatParams)
@@ -74,10 +73,10 @@ void Div(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T
                           aivsim::reg::origin(site, "Div"), aivsim::reg::keeps_subnormals(Config.algo));
 }
 
-#define AIVSIM_BINARY_BODY(Name, opcode, trailing, level, From)                                                        \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<From>& a, const LocalTensor<From>& b, AIVSIM_UNWRAP trailing, \
-            AIVSIM_CALLER) {                                                                                           \
-    aivsim::ascendc::binary(aivsim::isa::Opcode::opcode, dst, a, b, level, aivsim::reg::origin(site, #Name));          \
+#define AIVSIM_BINARY_BODY(Name, opcode, trailing, level, From)                                                      \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<From>& a, const LocalTensor<From>& b, AIVSIM_LIST trailing, \
+            AIVSIM_CALLER) {                                                                                         \
+    aivsim::ascendc::binary(aivsim::isa::Opcode::opcode, dst, a, b, level, aivsim::reg::origin(site, #Name));        \
   }
 #define AIVSIM_BINARY_FORM(Name, opcode, trailing, level) \
   template <typename T, bool SetMask = true>              \
@@ -107,12 +106,12 @@ AIVSIM_COUNT_FORM(AIVSIM_WIDENING_FORM, ExpSub, exp_diff, true)
 #define AIVSIM_SCALAR_FORM(Name, opcode, trailing, level)                                                          \
   template <typename = BinaryDefaultType, bool SetMask = true, const BinaryConfig& Config = DEFAULT_BINARY_CONFIG, \
             typename T, typename A, typename B>                                                                    \
-  void Name(const LocalTensor<T>& dst, const A& a, const B& b, AIVSIM_UNWRAP trailing, AIVSIM_CALLER) {            \
+  void Name(const LocalTensor<T>& dst, const A& a, const B& b, AIVSIM_LIST trailing, AIVSIM_CALLER) {              \
     const aivsim::ascendc::MixedSources sources(a, b, Config);                                                     \
     binary(aivsim::isa::Opcode::opcode, dst, sources.a, sources.b, level, aivsim::reg::origin(site, #Name));       \
   }                                                                                                                \
   template <typename T, typename U, bool SetMask = true>                                                           \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& a, std::type_identity_t<U> b, AIVSIM_UNWRAP trailing, \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& a, std::type_identity_t<U> b, AIVSIM_LIST trailing,   \
             AIVSIM_CALLER) {                                                                                       \
     binary(aivsim::isa::Opcode::opcode, dst, a, aivsim::ascendc::source_of<T>(b), level,                           \
            aivsim::reg::origin(site, #Name));                                                                      \
@@ -133,19 +132,19 @@ AIVSIM_SCALAR(LeakyRelu, leaky_relu)
 #define AIVSIM_AXPY_FORM(Name, opcode, trailing, level)                                           \
   template <typename T, typename U, bool SetMask = true>                                          \
   void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, std::type_identity_t<U> factor, \
-            AIVSIM_UNWRAP trailing, AIVSIM_CALLER) {                                              \
+            AIVSIM_LIST trailing, AIVSIM_CALLER) {                                                \
     binary(aivsim::isa::Opcode::opcode, dst, src, aivsim::ascendc::source_of<U>(factor), level,   \
            aivsim::reg::origin(site, #Name));                                                     \
   }
 AIVSIM_BOTH_FORMS(AIVSIM_AXPY_FORM, Axpy, mul_add, UnaryRepeatParams)
 
 // The distance is a scalar or, on the 950, a tensor with a distance for each lane.
-#define AIVSIM_SHIFT_FORM(Name, opcode, trailing, level)                                                            \
-  template <typename T, bool SetMask = true, typename Distance>                                                     \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Distance& distance, AIVSIM_UNWRAP trailing, \
-            AIVSIM_CALLER) {                                                                                        \
-    binary(aivsim::isa::Opcode::opcode, dst, src, aivsim::ascendc::source_of<T>(distance), level,                   \
-           aivsim::reg::origin(site, #Name));                                                                       \
+#define AIVSIM_SHIFT_FORM(Name, opcode, trailing, level)                                                          \
+  template <typename T, bool SetMask = true, typename Distance>                                                   \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Distance& distance, AIVSIM_LIST trailing, \
+            AIVSIM_CALLER) {                                                                                      \
+    binary(aivsim::isa::Opcode::opcode, dst, src, aivsim::ascendc::source_of<T>(distance), level,                 \
+           aivsim::reg::origin(site, #Name));                                                                     \
   }
 AIVSIM_BOTH_FORMS(AIVSIM_SHIFT_FORM, ShiftLeft, shift_left, UnaryRepeatParams)
 AIVSIM_BOTH_FORMS(AIVSIM_SHIFT_FORM, ShiftRight, shift_right, UnaryRepeatParams)
@@ -175,11 +174,11 @@ void Duplicate(const LocalTensor<T>& dst, std::type_identity_t<T> value, aivsim:
        aivsim::reg::origin(site, "Duplicate"));
 }
 
-#define AIVSIM_CAST_FORM(Name, unused, trailing, level)                                                       \
-  template <typename To, typename From, bool SetMask = true>                                                  \
-  void Name(const LocalTensor<To>& dst, const LocalTensor<From>& src, RoundMode mode, AIVSIM_UNWRAP trailing, \
-            AIVSIM_CALLER) {                                                                                  \
-    convert(dst, src, mode, level, aivsim::reg::origin(site, #Name));                                         \
+#define AIVSIM_CAST_FORM(Name, unused, trailing, level)                                                     \
+  template <typename To, typename From, bool SetMask = true>                                                \
+  void Name(const LocalTensor<To>& dst, const LocalTensor<From>& src, RoundMode mode, AIVSIM_LIST trailing, \
+            AIVSIM_CALLER) {                                                                                \
+    convert(dst, src, mode, level, aivsim::reg::origin(site, #Name));                                       \
   }
 AIVSIM_BOTH_FORMS(AIVSIM_CAST_FORM, Cast, , UnaryRepeatParams)
 

@@ -7,6 +7,9 @@
 #include "isa/ascendc/mask.h"
 #include "isa/ascendc/sync.h"
 
+// Takes the parentheses off a macro's argument that is a list.
+#define AIVSIM_LIST(...) __VA_ARGS__
+
 namespace AscendC {
 
 enum class SELMODE : uint8_t { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_TENSOR_TENSOR_MODE };

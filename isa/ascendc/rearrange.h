@@ -149,8 +149,7 @@ void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats,
 template <typename T>
 void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
              int64_t repeats, const GatherRepeatParams& params, AIVSIM_CALLER) {
-  const aivsim::ascendc::Local& table = offsets;
-  move_blocks(aivsim::isa::Opcode::gather_blocks, dst, src, &table, repeats, params,
+  move_blocks(aivsim::isa::Opcode::gather_blocks, dst, src, aivsim::ascendc::view_of(offsets), repeats, params,
               aivsim::reg::origin(site, "Gatherb"));
 }
 
@@ -246,8 +245,7 @@ void Interleave(const LocalTensor<T>& first, const LocalTensor<T>& second, const
 template <typename T>
 void DeInterleave(const LocalTensor<T>& a, const LocalTensor<T>& b, const LocalTensor<T>& first,
                   const LocalTensor<T>& second, int64_t count, AIVSIM_CALLER) {
-  const aivsim::ascendc::Local& rest = second;
-  deinterleave(a, b, first, &rest, count, aivsim::reg::origin(site, "DeInterleave"));
+  deinterleave(a, b, first, aivsim::ascendc::view_of(second), count, aivsim::reg::origin(site, "DeInterleave"));
 }
 
 template <typename T>

@@ -14,7 +14,6 @@ using isa::ReduceOutput;
 
 namespace {
 
-constexpr int64_t kMaxRepeats = 255;
 constexpr uint64_t kEvenLanes = 0x5555'5555'5555'5555;
 
 // One result for each repeat of the level, of which there may be more than an instruction's field holds.
@@ -26,8 +25,8 @@ int64_t reduce_each_repeat(Opcode opcode, const Local& dst, const Local& src, Le
     return divide_up(level.count, lanes_per_repeat(src.type));
   }
   const int64_t total = level.repeats, slots = order == ReduceOrder::ORDER_ONLY_VALUE ? 1 : 2;
-  for (int64_t done = 0; done < total; done += kMaxRepeats) {
-    level.repeats = std::min(total - done, kMaxRepeats);
+  for (int64_t done = 0; done < total; done += kMostRepeats) {
+    level.repeats = std::min(total - done, kMostRepeats);
     reduce_repeats(opcode, dst[done * slots], src.skip_bytes(done * level.a.repeat * isa::kBlockBytes), level, origin,
                    order);
   }

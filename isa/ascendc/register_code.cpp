@@ -13,7 +13,7 @@ RegisterCode::RegisterCode(uint32_t lane_bytes, bool pairs, const Origin& origin
     : lane_type_(isa::integer_type(lane_bytes, false)),
       pairs_(pairs),
       origin_(origin),
-      scope_(origin.call, Site::here(origin.file, origin.line)) {}
+      scope_(origin.call, site_of(origin)) {}
 
 isa::MaskRegister RegisterCode::first_lanes(int64_t count) const {
   isa::MaskRegister mask;

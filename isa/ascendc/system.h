@@ -37,7 +37,7 @@ inline constexpr uint8_t DEFAULT_REPEAT_STRIDE = aivsim::isa::kBlocksPerRepeat;
 inline constexpr uint16_t ONE_BLK_SIZE = aivsim::isa::kBlockBytes;
 inline constexpr uint16_t ONE_BLOCK_SIZE = ONE_BLK_SIZE;
 inline constexpr uint16_t ONE_REPEAT_BYTE_SIZE = aivsim::isa::kRepeatBytes;
-inline constexpr uint8_t MAX_REPEAT_TIMES = 255;
+inline constexpr uint8_t MAX_REPEAT_TIMES = aivsim::ascendc::kMostRepeats;
 
 // Constants of the compiler's target; a chip file with another size does not change them.
 #if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510

@@ -44,6 +44,9 @@ struct Local {
   [[noreturn]] static void refuse_unset_tensor(const Origin& origin);
 };
 
+// For a parameter that may be null.
+inline const Local* view_of(const Local& tensor) { return &tensor; }
+
 // A place in global memory. Every GlobalTensor converts to one.
 struct Global {
   uint64_t address = 0;

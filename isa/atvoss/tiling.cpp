@@ -4,22 +4,22 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "isa/ascendc/core_state.h"
 #include "isa/core/host.h"
 
 namespace aivsim::atvoss {
 namespace {
 
+using ascendc::divide_up;
 using Ops::Base::EleBaseTilingData;
 using Ops::Base::EleBaseTilingData16B;
 
 constexpr int64_t kLeastBytesPerCore = 4096, kShareMultiple = 512;
 
-int64_t ceil_div(int64_t dividend, int64_t divisor) { return (dividend + divisor - 1) / divisor; }
-
 int32_t useful_cores(int64_t elements, uint32_t narrowest_bytes) {
   if (elements <= 0) throw std::invalid_argument("shape: an elementwise operator needs at least one element");
   return static_cast<int32_t>(
-      std::min<int64_t>(isa::platform().cores, ceil_div(elements * narrowest_bytes, kLeastBytesPerCore)));
+      std::min<int64_t>(isa::platform().cores, divide_up(elements * narrowest_bytes, kLeastBytesPerCore)));
 }
 
 }  // namespace
@@ -30,16 +30,16 @@ int32_t largest_tile(const Buffers& buffers, uint32_t ub_bytes) {
 }
 
 EleBaseTilingData complete(const EleBaseTilingData16B& split) {
-  const int64_t share = ceil_div(ceil_div(split.dim0, split.coreNum), kShareMultiple) * kShareMultiple;
-  const int64_t blocks = ceil_div(split.dim0, share), last_share = split.dim0 - (blocks - 1) * share;
+  const int64_t share = ascendc::round_up(divide_up(split.dim0, split.coreNum), kShareMultiple);
+  const int64_t blocks = divide_up(split.dim0, share), last_share = split.dim0 - (blocks - 1) * share;
   const int64_t tile = split.ubFormer;
   return {.dim0 = split.dim0,
           .coreNum = split.coreNum,
           .ubFormer = split.ubFormer,
           .blockFormer = share,
           .blockNum = blocks,
-          .ubLoopOfFormerBlock = ceil_div(share, tile),
-          .ubLoopOfTailBlock = ceil_div(last_share, tile),
+          .ubLoopOfFormerBlock = divide_up(share, tile),
+          .ubLoopOfTailBlock = divide_up(last_share, tile),
           .ubTailOfFormerBlock = (share - 1) % tile + 1,
           .ubTailOfTailBlock = (last_share - 1) % tile + 1,
           .elemNum = tile,

@@ -7,6 +7,7 @@
 
 #include "kernel_operator.h"
 #include "tests/support/bench.h"
+#include "tests/support/table.h"
 
 namespace aivsim::test {
 
@@ -19,7 +20,11 @@ struct StrictBench : Bench {
 
   void run_clean(isa::Callback<> kernel, uint32_t blocks = 1) {
     run(kernel, blocks);
-    REQUIRE(finding_text() == "");  // NOLINT(readability-container-size-empty): this form shows the text
+    require_clean();
+  }
+  void require_clean() const {
+    INFO(finding_text());
+    REQUIRE(findings().empty());
   }
 };
 
@@ -53,15 +58,6 @@ GlobalTensor<T> global_tensor(T* data) {
   GlobalTensor<T> tensor;
   tensor.SetGlobalBuffer(data);
   return tensor;
-}
-
-// rule(0), rule(1)...
-template <typename T, typename Rule>
-std::vector<T> table(int count, Rule rule) {
-  std::vector<T> values;
-  values.reserve(count);
-  for (int i = 0; i < count; ++i) values.push_back(static_cast<T>(rule(i)));
-  return values;
 }
 
 template <typename T>

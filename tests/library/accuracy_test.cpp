@@ -12,8 +12,6 @@
 namespace aivsim::test {
 namespace {
 
-using namespace AscendC;
-
 constexpr double kInfinity = HUGE_VAL;
 constexpr size_t kTile = 8192, kFloatSamples = 4 * kTile - 37, kScratch = 40000;
 

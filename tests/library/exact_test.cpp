@@ -9,8 +9,6 @@
 namespace aivsim::test {
 namespace {
 
-using namespace AscendC;
-
 constexpr size_t kCount = 301;
 
 // Small numbers, so that zeros and equal pairs are common.

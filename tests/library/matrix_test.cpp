@@ -10,8 +10,6 @@
 namespace aivsim::test {
 namespace {
 
-using namespace AscendC;
-
 struct Size {
   uint32_t rows, columns;
 };
@@ -228,7 +226,7 @@ TEST_CASE("Fill writes exactly its elements of global memory") {
       int32_t* const data = bench.global<int32_t>(count + 2);
       bench.run([&] {
         const Kernel kernel;
-        Fill(Kernel::global(data + 1), count, -5);
+        Fill(global_tensor(data + 1), count, -5);
       });
       bench.require_clean();
       CHECK(std::count(data, data + count + 2, -5) == static_cast<ptrdiff_t>(count));
@@ -243,8 +241,8 @@ TEST_CASE("Two unordered Fills race only if their values differ") {
     float* const data = bench.global<float>(512);
     bench.run([&] {
       const Kernel kernel;
-      Fill(Kernel::global(data), 256, 3);
-      Fill(Kernel::global(data + 256), 256, second);
+      Fill(global_tensor(data), 256, 3);
+      Fill(global_tensor(data + 256), 256, second);
     });
     CHECK(bench.finding_kinds() == (second == 3 ? "" : "error race"));
   }

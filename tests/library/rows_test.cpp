@@ -11,7 +11,6 @@
 namespace aivsim::test {
 namespace {
 
-using namespace AscendC;
 using Row = std::vector<double>;
 
 constexpr float kEpsilon = 0.25;

@@ -122,7 +122,7 @@ TEST_CASE_METHOD(Registers, "mask operations work on all 256 bits") {
 TEST_CASE_METHOD(Registers, "disabled lanes become zero, or keep their value when merging") {
   const auto input = counting<int32_t>();
   const auto sums = [](int32_t others) {
-    return expected<int32_t>(64, [=](int i) { return i < 10 ? 2 * i + 64 : others; });
+    return table<int32_t>(64, [=](int i) { return i < 10 ? 2 * i + 64 : others; });
   };
   CHECK(lanes<int32_t>(input, [](Int32& d, Int32& a, Int32& b) { Add(d, a, b, first_lanes<int32_t>(10)); }) == sums(0));
   CHECK(lanes<int32_t>(input, [](Int32& d, Int32& a, Int32& b) {
@@ -131,7 +131,7 @@ TEST_CASE_METHOD(Registers, "disabled lanes become zero, or keep their value whe
   CHECK(lanes<int32_t>(input, [](Int32& d, Int32& a, Int32& b) {
           Duplicate(d, b, CreateMask<int32_t>());
           MulAddDst(d, a, a, first_lanes<int32_t>(10));
-        }) == expected<int32_t>(64, [](int i) { return i < 10 ? 64 + i * i : 0; }));
+        }) == table<int32_t>(64, [](int i) { return i < 10 ? 64 + i * i : 0; }));
 }
 
 TEST_CASE_METHOD(Registers, "a comparison sets only enabled lanes, and Select follows it") {
@@ -141,7 +141,7 @@ TEST_CASE_METHOD(Registers, "a comparison sets only enabled lanes, and Select fo
           MaskReg greater;
           Compare<int16_t, CMPMODE::GT>(greater, a, b, first_lanes<int16_t>(100));
           Select(d, a, b, greater);
-        }) == expected<int16_t>(128, [&](size_t i) {
+        }) == table<int16_t>(128, [&](size_t i) {
           return i < 100 ? std::max(input[i], input[128 + i]) : input[128 + i];
         }));
 }
@@ -162,7 +162,7 @@ TEST_CASE_METHOD(Registers, "64-bit arithmetic is the same in one register and i
       StoreAlign(out + at, a, mask);
     }
   };
-  const auto want = expected<int64_t>(64, [&](size_t i) -> uint64_t {
+  const auto want = table<int64_t>(64, [&](size_t i) -> uint64_t {
     return i >= 50 ? untouched<uint64_t>() : input[i] + (input[i] < 0 ? static_cast<uint64_t>(input[64 + i]) : 0);
   });
   CHECK(run<int64_t>(input, 64, [&](auto... areas) { kernel.operator()<RegTensor<int64_t>>(areas...); }) == want);
@@ -179,28 +179,28 @@ TEST_CASE_METHOD(Registers, "carries chain 32-bit subtractions into a 64-bit one
           Sub(carry, (Uint32&)a.reg[0], (Uint32&)a.reg[0], (Uint32&)b.reg[0], all);
           SubC(carry, (Uint32&)a.reg[1], (Uint32&)a.reg[1], (Uint32&)b.reg[1], carry, all);
           StoreAlign(out, a, all);
-        }) == expected<uint64_t>(64, [&](size_t i) { return input[i] - input[64 + i]; }));
+        }) == table<uint64_t>(64, [&](size_t i) { return input[i] - input[64 + i]; }));
 
   const auto words = random_bits<int32_t>(8);
   CHECK(lanes<int32_t>(words, [](Int32& d, Int32& a, Int32& b) { Mull(a, d, a, b, CreateMask<int32_t>()); }) ==
-        expected<int32_t>(64, [&](size_t i) { return int64_t{words[i]} * words[64 + i] >> 32; }));
+        table<int32_t>(64, [&](size_t i) { return int64_t{words[i]} * words[64 + i] >> 32; }));
 }
 
 TEST_CASE_METHOD(Registers, "a cast never moves a lane, and tests the mask at its source") {
   using Bytes = RegTensor<uint8_t>;
   CHECK(lanes<uint32_t>(counting<uint8_t>(), [](Uint32& d, Bytes& a, Bytes&) {
           Cast<uint32_t, uint8_t, kCast<RegLayout::THREE>>(d, a, first_lanes<uint8_t>(42));
-        }) == expected<uint32_t>(64, [](size_t i) { return 4 * i + 3 < 42 ? 4 * i + 3 : 0; }));
+        }) == table<uint32_t>(64, [](size_t i) { return 4 * i + 3 < 42 ? 4 * i + 3 : 0; }));
   CHECK(lanes<int16_t>(counting<float>(-7.5F), [](RegTensor<int16_t>& d, Float& a, Float&) {
           Cast<int16_t, float, kCast<RegLayout::ONE>>(d, a, first_lanes<float>(60));
-        }) == expected<int16_t>(128, [](int i) { return i % 2 == 1 && i < 120 ? i / 2 - 8 : 0; }));
+        }) == table<int16_t>(128, [](int i) { return i % 2 == 1 && i < 120 ? i / 2 - 8 : 0; }));
   CHECK(run<int64_t>(counting<int32_t>(-30), 64, [](int32_t* in, int64_t* out) {
           Int32 narrow;
           Pair wide;
           LoadAlign(narrow, in);
           Cast<int64_t, int32_t, kCast<RegLayout::ZERO>>(wide, narrow, CreateMask<int32_t>());
           StoreAlign(out, wide, CreateMask<int32_t>());
-        }) == expected<int64_t>(64, [](int i) { return i - 30; }));
+        }) == table<int64_t>(64, [](int i) { return i - 30; }));
 }
 
 TEST_CASE_METHOD(Registers, "4-bit integers are converted a byte at a time") {
@@ -208,14 +208,14 @@ TEST_CASE_METHOD(Registers, "4-bit integers are converted a byte at a time") {
   const auto widen = [](RegTensor<int16_t>& d, RegTensor<uint8_t>& a, auto&) {
     Cast<int16_t, int4x2_t, kCast<RegLayout::TWO>>(d, (RegTensor<int4x2_t>&)a, CreateMask<uint8_t>());
   };
-  CHECK(lanes<int16_t>(input, widen) == expected<int16_t>(128, [&](size_t i) {
+  CHECK(lanes<int16_t>(input, widen) == table<int16_t>(128, [&](size_t i) {
           const int nibble = input[i / 2 * 4 + 2] >> (i % 2 * 4) & 15;
           return nibble < 8 ? nibble : nibble - 16;
         }));
 }
 
 TEST_CASE_METHOD(Registers, "the fused calls that change width take the lanes that their layout names") {
-  const auto halves = expected<half>(256, [](size_t i) { return i < 128 ? i / 16.0 : 3; });
+  const auto halves = table<half>(256, [](size_t i) { return i < 128 ? i / 16.0 : 3; });
   const auto powers = lanes<float>(
       halves, [](Float& d, auto& a, auto& b) { ExpSub<float, half, RegLayout::ONE>(d, a, b, CreateMask<half>()); });
   for (int i = 0; i < 64; ++i) CHECK(std::abs(powers[i] / std::exp((2 * i + 1) / 16.0 - 3) - 1) <= 0x1p-23);
@@ -231,7 +231,7 @@ TEST_CASE_METHOD(Registers, "a shift by more than the width leaves only the sign
   using R = RegTensor<int8_t>;
   CHECK(lanes<int8_t>(counting<int8_t>(), [](R& d, R& a, R&) {
           ShiftRights(d, a, int16_t{257}, CreateMask<int8_t>());
-        }) == expected<int8_t>(256, [](size_t i) { return i < 128 ? 0 : -1; }));
+        }) == table<int8_t>(256, [](size_t i) { return i < 128 ? 0 : -1; }));
 }
 
 TEST_CASE_METHOD(Registers, "a cast's own saturation mode counts only while control bit 60 is clear") {
@@ -263,37 +263,37 @@ TEST_CASE_METHOD(Registers, "reductions leave their results in the lowest lanes"
   const auto input = counting<int32_t>(5);
   CHECK(lanes<int32_t>(input, [](Int32& d, Int32& a, Int32&) {
           Reduce<ReduceType::MAX>(d, a, first_lanes<int32_t>(20));
-        }) == expected<int32_t>(64, [](size_t i) { return i == 0   ? 24
-                                                          : i == 1 ? 19
-                                                                   : 0; }));
+        }) == table<int32_t>(64, [](size_t i) { return i == 0   ? 24
+                                                       : i == 1 ? 19
+                                                                : 0; }));
   CHECK(lanes<int32_t>(input, [](Int32& d, Int32& a, Int32&) {
           ReduceMinWithDataBlock(d, a, CreateMask<int32_t>());
-        }) == expected<int32_t>(64, [](size_t i) { return i < 8 ? 5 + 8 * i : 0; }));
+        }) == table<int32_t>(64, [](size_t i) { return i < 8 ? 5 + 8 * i : 0; }));
   CHECK(lanes<int32_t>(counting<int16_t>(30000), [](Int32& d, auto& a, auto&) {
           ReduceSum(d, a, first_lanes<int16_t>(100));
         })[0] == 100 * 30000 + 99 * 100 / 2);
   CHECK(lanes<float>(counting<float>(), [](Float& d, Float& a, Float&) {
           PairReduceElem(d, a, first_lanes<float>(11));
-        }) == expected<float>(64, [](size_t i) { return i < 5    ? 4 * i + 1
-                                                        : i == 5 ? 10
-                                                                 : 0; }));
+        }) == table<float>(64, [](size_t i) { return i < 5    ? 4 * i + 1
+                                                     : i == 5 ? 10
+                                                              : 0; }));
 }
 
 TEST_CASE_METHOD(Registers, "lanes are packed, woven and permuted without changing their values") {
   const auto input = counting<int32_t>(-20);
   CHECK(lanes<int32_t>(input, [](Int32& d, Int32& a, Int32& b) { Interleave(a, d, a, b); }) ==
-        expected<int32_t>(64, [](int i) { return 32 + i / 2 + i % 2 * 64 - 20; }));
+        table<int32_t>(64, [](int i) { return 32 + i / 2 + i % 2 * 64 - 20; }));
   CHECK(lanes<int32_t>(input, [](Int32& d, Int32& a, Int32& b) { DeInterleave(a, d, a, b); }) ==
-        expected<int32_t>(64, [](int i) { return 2 * i + 1 - 20; }));
+        table<int32_t>(64, [](int i) { return 2 * i + 1 - 20; }));
   CHECK(lanes<int32_t>(input, [](Int32& d, Int32& a, Int32& b) { Gather(d, a, (Uint32&)b); }) ==
-        expected<int32_t>(64, [](int i) { return (i + 44) % 64 - 20; }));
+        table<int32_t>(64, [](int i) { return (i + 44) % 64 - 20; }));
   CHECK(lanes<int32_t>(input, [](Int32& d, Int32& a, Int32&) {
           RegTensor<uint16_t> narrow;
           Pack<uint16_t, int32_t, HighLowPart::HIGHEST>(narrow, a);
           UnPack<int32_t, int16_t, HighLowPart::HIGHEST>(d, (RegTensor<int16_t>&)narrow);
-        }) == expected<int32_t>(64, [](int i) { return i - 20; }));
+        }) == table<int32_t>(64, [](int i) { return i - 20; }));
   CHECK(lanes<int32_t>(input, [](Int32& d, Int32&, Int32&) { Unsqueeze(d, CreateMask<int32_t, MaskPattern::M4>()); }) ==
-        expected<int32_t>(64, [](int i) { return (i + 3) / 4; }));
+        table<int32_t>(64, [](int i) { return (i + 3) / 4; }));
 }
 
 TEST_CASE_METHOD(Registers, "a cumulative histogram adds to its bins the count of all values up to each") {
@@ -302,13 +302,13 @@ TEST_CASE_METHOD(Registers, "a cumulative histogram adds to its bins the count o
           Duplicate(d, 1000);
           Histograms<uint8_t, uint16_t, HistogramsBinType::BIN1, HistogramsType::ACCUMULATE>(d, a,
                                                                                              first_lanes<uint8_t>(200));
-        }) == expected<uint16_t>(128, [&](size_t bin) {
+        }) == table<uint16_t>(128, [&](size_t bin) {
           return 1000 + std::count_if(input.begin(), input.begin() + 200, [&](uint8_t v) { return v <= 128 + bin; });
         }));
 }
 
 TEST_CASE_METHOD(Registers, "Log2 is within a rounding of the true value in every lane") {
-  const auto input = expected<half>(128, [](size_t i) { return 2 + i; });
+  const auto input = table<half>(128, [](size_t i) { return 2 + i; });
   const auto got = lanes<half>(input, [](auto& d, auto& a, auto&) { Log2(d, a, first_lanes<half>(127)); });
   for (size_t i = 0; i < 127; ++i) CHECK(std::abs(got[i] / std::log2(2.0 + i) - 1) <= 0x1p-11);
   CHECK(got[127].encoded == 0);

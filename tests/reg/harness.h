@@ -8,6 +8,7 @@
 
 #include "isa/reg/reg.h"
 #include "tests/support/bench.h"
+#include "tests/support/table.h"
 
 namespace aivsim::test {
 
@@ -32,15 +33,6 @@ std::vector<T> random_bits(uint32_t seed) {
   std::mt19937_64 random(seed);
   std::vector<T> values(kAreaBytes / sizeof(T));
   for (T& value : values) value = isa::from_bits<T>(random());
-  return values;
-}
-
-// The first `count` values that `rule` gives.
-template <typename T, typename Rule>
-std::vector<T> expected(size_t count, Rule rule) {
-  std::vector<T> values;
-  values.reserve(count);
-  for (size_t i = 0; i < count; ++i) values.push_back(static_cast<T>(rule(i)));
   return values;
 }
 

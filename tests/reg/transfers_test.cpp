@@ -30,7 +30,7 @@ std::vector<T> stored(Registers& registers) {
 
 template <typename T>
 std::vector<T> leading(size_t written, size_t count) {
-  return expected<T>(count, [&](size_t i) { return i < written ? static_cast<T>(i) : untouched<T>(); });
+  return table<T>(count, [&](size_t i) { return i < written ? static_cast<T>(i) : untouched<T>(); });
 }
 
 __simd_vf__ void copy_register(__ubuf__ float* dst, __ubuf__ float* source) {
@@ -44,14 +44,14 @@ __simd_vf__ void copy_register(__ubuf__ float* dst, __ubuf__ float* source) {
 TEST_CASE_METHOD(Registers, "each load distribution spreads memory over the lanes as its name says") {
   using enum LoadDist;
   const auto same = [](size_t i) { return i; };
-  CHECK(loaded<DIST_NORM, uint64_t>(*this) == expected<uint64_t>(32, same));
-  CHECK(loaded<DIST_US_B8, uint8_t>(*this) == expected<uint8_t>(256, [](size_t i) { return i / 2; }));
-  CHECK(loaded<DIST_DS_B16, uint16_t>(*this) == expected<uint16_t>(128, [](size_t i) { return 2 * i; }));
-  CHECK(loaded<DIST_UNPACK_B16, uint32_t, uint16_t>(*this) == expected<uint32_t>(64, same));
-  CHECK(loaded<DIST_UNPACK_B32, uint64_t, uint32_t>(*this) == expected<uint64_t>(32, same));
-  CHECK(loaded<DIST_UNPACK4_B8, uint32_t, uint8_t>(*this) == expected<uint32_t>(64, same));
-  CHECK(loaded<DIST_BLK, uint32_t>(*this) == expected<uint32_t>(64, [](size_t i) { return i % 8; }));
-  CHECK(loaded<DIST_E2B_B16, uint16_t>(*this) == expected<uint16_t>(128, [](size_t i) { return i / 16; }));
+  CHECK(loaded<DIST_NORM, uint64_t>(*this) == table<uint64_t>(32, same));
+  CHECK(loaded<DIST_US_B8, uint8_t>(*this) == table<uint8_t>(256, [](size_t i) { return i / 2; }));
+  CHECK(loaded<DIST_DS_B16, uint16_t>(*this) == table<uint16_t>(128, [](size_t i) { return 2 * i; }));
+  CHECK(loaded<DIST_UNPACK_B16, uint32_t, uint16_t>(*this) == table<uint32_t>(64, same));
+  CHECK(loaded<DIST_UNPACK_B32, uint64_t, uint32_t>(*this) == table<uint64_t>(32, same));
+  CHECK(loaded<DIST_UNPACK4_B8, uint32_t, uint8_t>(*this) == table<uint32_t>(64, same));
+  CHECK(loaded<DIST_BLK, uint32_t>(*this) == table<uint32_t>(64, [](size_t i) { return i % 8; }));
+  CHECK(loaded<DIST_E2B_B16, uint16_t>(*this) == table<uint16_t>(128, [](size_t i) { return i / 16; }));
   CHECK(run<int32_t>(counting<int32_t>(), 64, [](int32_t* in, int32_t* out) {
           RegTensor<int32_t> value;
           DataCopy<int32_t, DIST_BRC_B32>(value, in + 3);
@@ -77,7 +77,7 @@ TEST_CASE_METHOD(Registers, "a store under any mask writes exactly the lanes who
     LoadAlign(mask, in + 128);
     StoreAlign(out, value, mask);
   });
-  CHECK(got == expected<uint16_t>(128, [&](size_t i) {
+  CHECK(got == table<uint16_t>(128, [&](size_t i) {
           return (input[128 + i / 8] >> (2 * i % 16) & 1) != 0 ? input[i] : untouched<uint16_t>();
         }));
 }
@@ -87,14 +87,14 @@ TEST_CASE_METHOD(Registers, "two-register transfers separate and rejoin alternat
           RegTensor<uint16_t> even, odd;
           LoadAlign<uint16_t, LoadDist::DIST_DINTLV_B16>(even, odd, in);
           StoreAlign<uint16_t, StoreDist::DIST_INTLV_B16>(out, odd, even, first_lanes<uint16_t>(1));
-        }) == expected<uint16_t>(256, [](size_t i) { return i ^ 1; }));
+        }) == table<uint16_t>(256, [](size_t i) { return i ^ 1; }));
 
   const auto input = random_bits<uint64_t>(4);
   CHECK(run<uint32_t>(input, 64, [](uint64_t* in, uint32_t* out) {
           RegTensor<uint64_t, RegTraitNumTwo> pair;
           LoadAlign(pair, in);
           StoreAlign(out, (RegTensor<uint32_t>&)pair.reg[1], CreateMask<uint32_t>());
-        }) == expected<uint32_t>(64, [&](size_t i) { return input[i] >> 32; }));
+        }) == table<uint32_t>(64, [&](size_t i) { return input[i] >> 32; }));
 }
 
 TEST_CASE_METHOD(Registers, "post-update and address registers walk through memory") {
@@ -117,7 +117,7 @@ TEST_CASE_METHOD(Registers, "a block-strided load takes whole blocks and zeroes 
           constexpr auto kBlocks = DataCopyMode::DATA_BLOCK_COPY;
           LoadAlign<int32_t, kBlocks, PostLiteral::POST_MODE_NORMAL>(value, in, 3, 1, first_lanes<int32_t>(17));
           StoreAlign<int32_t, kBlocks>(out, value, 1, CreateMask<int32_t>());
-        }) == expected<int32_t>(64, [](size_t i) { return i < 24 ? 8 + i / 8 * 24 + i % 8 : 0; }));
+        }) == table<int32_t>(64, [](size_t i) { return i < 24 ? 8 + i / 8 * 24 + i % 8 : 0; }));
 }
 
 TEST_CASE_METHOD(Registers, "unaligned transfers start and end at any element") {
@@ -135,7 +135,7 @@ TEST_CASE_METHOD(Registers, "unaligned transfers start and end at any element") 
     StoreUnAlignPost(out, stores, 0);
   };
   CHECK(run<int16_t>(counting<int16_t>(), 200, shift) ==
-        expected<int16_t>(200, [](size_t i) { return i >= 3 && i < 157 ? i + 2 : untouched<int16_t>(); }));
+        table<int16_t>(200, [](size_t i) { return i >= 3 && i < 157 ? i + 2 : untouched<int16_t>(); }));
 }
 
 TEST_CASE_METHOD(Registers, "an unaligned store that is never flushed is reported") {
@@ -166,8 +166,7 @@ TEST_CASE_METHOD(Registers, "squeezed registers are appended, and AR counts thei
     appended = GetSpr<AscendC::SpecialPurposeReg::AR>();
   });
   CHECK(appended == 44 * 4);
-  CHECK(got ==
-        expected<int32_t>(45, [](size_t i) { return i < 44 ? i / 22 * 64 + i % 22 * 3 : untouched<int32_t>(); }));
+  CHECK(got == table<int32_t>(45, [](size_t i) { return i < 44 ? i / 22 * 64 + i % 22 * 3 : untouched<int32_t>(); }));
 }
 
 TEST_CASE_METHOD(Registers, "gathers and scatters follow their indices, and bytes use 16-bit lanes") {
@@ -180,7 +179,7 @@ TEST_CASE_METHOD(Registers, "gathers and scatters follow their indices, and byte
           Muls(up, up, 3, CreateMask<int16_t>());
           Gather(value, in, (RegTensor<uint16_t>&)up, CreateMask<int16_t>());
           Scatter(out, (RegTensor<uint8_t>&)value, (RegTensor<uint16_t>&)down, CreateMask<int16_t>());
-        }) == expected<uint8_t>(128, [&](size_t i) { return bytes[3 * (127 - i)]; }));
+        }) == table<uint8_t>(128, [&](size_t i) { return bytes[3 * (127 - i)]; }));
 
   CHECK(run<int64_t>(counting<int64_t>(), 64, [](int64_t* in, int64_t* out) {
           RegTensor<int32_t> indices;
@@ -188,7 +187,7 @@ TEST_CASE_METHOD(Registers, "gathers and scatters follow their indices, and byte
           Arange(indices, 100);
           Gather(value, in, (RegTensor<uint32_t>&)indices, first_lanes<int32_t>(40));
           StoreAlign(out, value, CreateMask<int64_t, MaskPattern::ALL, RegTraitNumTwo>());
-        }) == expected<int64_t>(64, [](size_t i) { return i < 40 ? 100 + i : 0; }));
+        }) == table<int64_t>(64, [](size_t i) { return i < 40 ? 100 + i : 0; }));
 }
 
 TEST_CASE_METHOD(Registers, "GatherB takes blocks from byte offsets that must be aligned") {
@@ -201,7 +200,7 @@ TEST_CASE_METHOD(Registers, "GatherB takes blocks from byte offsets that must be
     StoreAlign(out, value, CreateMask<uint32_t>());
   };
   CHECK(run<uint32_t>(counting<uint32_t>(), 64, gather, step == 64 ? "" : "error alignment") ==
-        expected<uint32_t>(64, [&](size_t i) { return i / 8 * step / 4 + i % 8; }));
+        table<uint32_t>(64, [&](size_t i) { return i / 8 * step / 4 + i % 8; }));
 }
 
 TEST_CASE_METHOD(Registers, "a misaligned load is reported at the kernel's line") {
@@ -225,7 +224,7 @@ TEST_CASE_METHOD(Registers, "every way of starting a vector function makes exact
       copy_register(out + 320, in + 320);
     }
   });
-  CHECK(got == expected<float>(320, [](size_t i) { return i; }));
+  CHECK(got == table<float>(320, [](size_t i) { return i; }));
   std::vector<uint32_t> sizes;
   for (const events::Executed& function : bench().work(isa::Pipe::v)) sizes.push_back(function.instructions);
   CHECK(sizes == std::vector<uint32_t>{3, 3, 3, 3, 6});

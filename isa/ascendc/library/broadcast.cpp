@@ -9,7 +9,6 @@ namespace aivsim::ascendc::library {
 using isa::ElementType;
 using isa::FindingKind;
 using isa::kBlockBytes;
-using isa::Opcode;
 
 namespace {
 
@@ -72,22 +71,6 @@ void broadcast_in_registers(const Local& dst, const Local& src, const Axes& shap
   }
 }
 
-// Writes `rows` to `dst` without gaps, even if they are not whole blocks.
-void pack(const RowCode& code, const Local& dst, const Rows& rows, Extent extent, const Origin& origin) {
-  const int64_t row_bytes = extent.columns * bytes(dst.type);
-  if (row_bytes % kBlockBytes == 0 || extent.rows == 1) return code.copy({dst, row_bytes}, rows, extent);
-  const isa::Operation keep_all{
-      .opcode = Opcode::compress, .type = dst.type, .scalar_slot = isa::ScalarSlot::b, .scalar = AscendC::FULL_MASK};
-  issue(isa::MemoryVector{.operation = keep_all,
-                          .dst = dst.operand(origin),
-                          .a = rows.first.operand(origin, rows.block_stride, rows.pitch / kBlockBytes),
-                          .lanes = isa::LaneSource::count,
-                          .repeats = static_cast<uint32_t>(extent.rows),
-                          .count = static_cast<uint32_t>(extent.columns)},
-        origin);
-  vector_barrier(origin);
-}
-
 // The scratch space of a group of rows: a block for each element and, since 8-bit elements travel as float16, room
 // for them before and after.
 struct ColumnSpace {
@@ -116,7 +99,7 @@ void stretch_column(const RowCode& code, const Local& dst, const Local& src, Ext
     const Local target = dst[row * extent.columns];
     if (size == 1) code.copy({before}, {src[row]}, {1, part.rows});
     code.spread(blocks, size == 1 ? before : src[row], part.rows);
-    pack(code, size == 1 ? after : target, Rows::from_blocks(blocks), part, origin);
+    code.pack(size == 1 ? after : target, Rows::from_blocks(blocks), part);
     if (size == 1) code.copy({target}, {after}, {1, part.rows * part.columns});
   }
 }
@@ -131,9 +114,9 @@ void broadcast_in_memory(const Local& dst, const Local& src, const Axes& shape, 
   } else if (bits(dst.type) == 8 && extent.rows > 1) {
     require_padded(extent.columns, dst.type, origin);
     constexpr ElementType kPair = ElementType::uint16;
-    pack(code, dst.as(kPair), Rows::repeated(src.as(kPair)), {extent.rows, extent.columns / 2}, origin);
+    code.pack(dst.as(kPair), Rows::repeated(src.as(kPair)), {extent.rows, extent.columns / 2});
   } else {
-    pack(code, dst, Rows::repeated(src), extent, origin);
+    code.pack(dst, Rows::repeated(src), extent);
   }
   code.finish();
 }

@@ -30,7 +30,6 @@ ScratchBytes scratch_bytes(const Function& function, isa::ElementType type, int6
 
 }  // namespace aivsim::ascendc::library
 
-#define AIVSIM_LIST(...) __VA_ARGS__
 // Defines a vendor's function. `head` is its template parameters, `parameters` those between the destination and the
 // temporary, and `sources` the operands; each is in parentheses.
 #define AIVSIM_FORM(head, Name, function, parameters, sources, scratch, count, option)                                 \

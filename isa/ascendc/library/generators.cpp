@@ -63,7 +63,7 @@ void progression(const Local& dst, uint64_t first, uint64_t step, int64_t count,
 }
 
 void fill_global(const Global& dst, int64_t count, uint64_t value, const Origin& origin) {
-  constexpr int64_t kLongestCopy = 255 * int64_t{isa::kRepeatBytes};
+  constexpr int64_t kLongestCopy = kMostRepeats * isa::kRepeatBytes;
   if (count <= 0) return;
   const Local space = Scratch().take(isa::kBlockBytes, origin).as(dst.type);
   const int64_t piece = std::min<int64_t>({count, space.size(), kLongestCopy * 8 / bits(dst.type)});

@@ -60,6 +60,7 @@ namespace AscendC {
 #define AIVSIM_NORM_FORM(head, Name, parameters, scratch, ...)                  \
   template <AIVSIM_LIST head>                                                   \
   void Name(const LocalTensor<T>& dst, AIVSIM_LIST parameters, AIVSIM_CALLER) { \
+    using aivsim::ascendc::view_of;                                             \
     using namespace aivsim::ascendc::library;                                   \
     Norm{__VA_ARGS__}.run(dst, src, scratch, aivsim::reg::origin(site, #Name)); \
   }
@@ -70,13 +71,13 @@ namespace AscendC {
 
 AIVSIM_NORM((typename T, bool BasicBlock = false), RmsNorm, (AIVSIM_ONE_TENSOR, const LocalTensor<T>& gamma),
             (std::type_identity_t<T> epsilon, const RmsNormTiling& tiling), Norm::Statistics::about_zero,
-            {tiling.bLength * tiling.sLength, tiling.originalHLength, tiling.hLength}, epsilon, unless(false, gamma))
+            {tiling.bLength * tiling.sLength, tiling.originalHLength, tiling.hLength}, epsilon, view_of(gamma))
 
 AIVSIM_NORM((AIVSIM_PLAIN_HEAD), LayerNorm,
             (const LocalTensor<T>& means, const LocalTensor<T>& variances, AIVSIM_SOURCES(T)),
             (std::type_identity_t<T> epsilon, const LayerNormTiling& tiling), Norm::Statistics::computed,
-            {tiling.bLength * tiling.sLength, tiling.originalHLength, tiling.hLength}, epsilon, unless(false, gamma),
-            unless(false, beta), unless(false, means), unless(false, variances))
+            {tiling.bLength * tiling.sLength, tiling.originalHLength, tiling.hLength}, epsilon, view_of(gamma),
+            view_of(beta), view_of(means), view_of(variances))
 
 // `spreads` gets 1 / sqrt(variance + epsilon), or the variance.
 AIVSIM_NORM((typename U, AIVSIM_PLAIN_HEAD, const LayerNormConfig& Config = LNCFG_NORM), LayerNorm,
@@ -90,8 +91,8 @@ AIVSIM_NORM((typename U, AIVSIM_PLAIN_HEAD, const NormalizeConfig& Config = NLCF
             (const LocalTensor<float>& inverse_deviations, const LocalTensor<float>& means,
              const LocalTensor<float>& variances, AIVSIM_SOURCES(U)),
             (float epsilon, const NormalizePara& shape), Norm::Statistics::given, shape, epsilon,
-            unless(Config.isNoGamma, gamma), unless(Config.isNoBeta, beta), unless(false, means),
-            unless(false, variances), unless(Config.isOnlyOutput, inverse_deviations))
+            unless(Config.isNoGamma, gamma), unless(Config.isNoBeta, beta), view_of(means), view_of(variances),
+            unless(Config.isOnlyOutput, inverse_deviations))
 
 #undef AIVSIM_NORM_FORM
 #undef AIVSIM_NORM

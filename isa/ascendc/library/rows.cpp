@@ -10,7 +10,7 @@ using isa::Opcode;
 
 namespace {
 
-constexpr int64_t kMostRepeats = 255, kLongestPitch = 255 * int64_t{kBlockBytes};
+constexpr int64_t kLongestPitch = 255 * int64_t{kBlockBytes};
 
 int64_t power_of_two_up_to(int64_t limit) { return static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(limit))); }
 
@@ -89,6 +89,21 @@ void RowCode::apply(Opcode opcode, const Rows& dst, const Rows& a, double b, Ext
 void RowCode::copy(const Rows& dst, const Rows& src, Extent extent) const {
   if (dst.first.type != src.first.type) return apply(Opcode::convert, dst, src, extent);
   if (dst.first.address != src.first.address) apply(Opcode::move, dst, src, extent);
+}
+
+void RowCode::pack(const Local& dst, const Rows& rows, Extent extent) const {
+  const int64_t row_bytes = extent.columns * bytes(dst.type);
+  if (row_bytes % kBlockBytes == 0 || extent.rows == 1) return copy({dst, row_bytes}, rows, extent);
+  const isa::Operation keep_all{
+      .opcode = Opcode::compress, .type = dst.type, .scalar_slot = isa::ScalarSlot::b, .scalar = AscendC::FULL_MASK};
+  issue(isa::MemoryVector{.operation = keep_all,
+                          .dst = dst.operand(origin_),
+                          .a = row_to_row(rows, origin_),
+                          .lanes = isa::LaneSource::count,
+                          .repeats = static_cast<uint32_t>(extent.rows),
+                          .count = static_cast<uint32_t>(extent.columns)},
+        origin_);
+  vector_barrier(origin_);
 }
 
 void RowCode::spread(const Local& blocks, const Local& elements, int64_t count) const {

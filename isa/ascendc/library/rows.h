@@ -51,6 +51,8 @@ class RowCode {
   void apply(isa::Opcode opcode, const Rows& dst, const Rows& a, double b, Extent extent) const;
   // Converts if the types differ.
   void copy(const Rows& dst, const Rows& src, Extent extent) const;
+  // Writes the rows to `dst` without gaps, even if they are not whole blocks.
+  void pack(const Local& dst, const Rows& rows, Extent extent) const;
   // Block i of `blocks` is filled with element i. It writes a multiple of 8 blocks.
   void spread(const Local& blocks, const Local& elements, int64_t count) const;
 

@@ -17,7 +17,7 @@ constexpr int64_t kTransposedRows = isa::BlockTranspose::kBlocks, kFloatsInBlock
 
 // Between `rows` rows of floats, a multiple of 16, and their columns.
 void transpose(const Rows& by_row, const Rows& by_column, Extent extent, bool back, const Origin& origin) {
-  constexpr int64_t kMostColumns = 255 * kFloatsInBlock;
+  constexpr int64_t kMostColumns = kMostRepeats * kFloatsInBlock;
   for (int64_t row = 0; row < extent.rows; row += kTransposedRows) {
     for (int64_t column = 0; column < extent.columns; column += kMostColumns) {
       isa::BlockTranspose instruction{.type = ElementType::float32};
@@ -45,7 +45,7 @@ void sum_along_rows(const RowCode& code, const Rows& dst, const Rows& src, Exten
   const Rows by_row = Rows::padded(space, extent.columns);
   for (int64_t row = 0; row < extent.rows; row += fitting) {
     const int64_t rows = std::min(fitting, extent.rows - row);
-    const Extent whole{divide_up(rows, kTransposedRows) * kTransposedRows, extent.columns};
+    const Extent whole{round_up(rows, kTransposedRows), extent.columns};
     const Rows by_column = Rows::padded(by_row.at(whole.rows).first, whole.rows);
     code.copy(by_row, src.at(row), {rows, extent.columns});
     if (rows < whole.rows) code.copy(by_row.at(rows), Rows::repeated(space), {whole.rows - rows, extent.columns});

@@ -69,7 +69,7 @@ void sign_in_memory(const Local& dst, const Local& src, const Local& temporary, 
 template <typename T, const AscendC::Reg::RegTrait& Trait = AscendC::Reg::RegTraitNumOne>
 void sign_in_registers(const Local& dst, const Local& src, uint32_t count, const Origin& origin) {
   namespace Reg = AscendC::Reg;
-  const Site site = Site::here(origin.file, origin.line);
+  const Site site = site_of(origin);
   const auto pointer = [&](const Local& tensor) { return reinterpret_cast<T*>(tensor.checked_address(origin)); };
 
   const RegisterCode function(sizeof(T), false, origin);

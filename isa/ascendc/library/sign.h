@@ -17,8 +17,7 @@ namespace AscendC {
 template <typename T, bool ReuseSource = false>
 void Sign(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& temporary, int64_t count,
           AIVSIM_CALLER) {
-  const aivsim::ascendc::Local& space = temporary;
-  sign(dst, src, &space, count, aivsim::reg::origin(site, "Sign"));
+  sign(dst, src, aivsim::ascendc::view_of(temporary), count, aivsim::reg::origin(site, "Sign"));
 }
 
 template <typename T, bool ReuseSource = false>

@@ -79,15 +79,15 @@ namespace AscendC {
   bool ReuseSource = false, bool BasicBlock = false, bool Fractal = false, \
        const SoftmaxConfig &Config = SOFTMAX_DEFAULT_CFG, typename U
 #define AIVSIM_STATISTICS const LocalTensor<U>&sums, const LocalTensor<U>&maxima, const LocalTensor<T>&src
-#define AIVSIM_VIEW(tensor) &static_cast<const aivsim::ascendc::Local&>(tensor)
 
 AIVSIM_SOFTMAX((typename T, AIVSIM_OPTIONS), SoftMax, (AIVSIM_STATISTICS), (), Fractal, Config,
-               softmax(dst, AIVSIM_VIEW(sums), AIVSIM_VIEW(maxima), src, false))
+               softmax(dst, aivsim::ascendc::view_of(sums), aivsim::ascendc::view_of(maxima), src, false))
 AIVSIM_SOFTMAX((typename T, bool ReuseSource = false, bool BasicBlock = false,
                 const SoftmaxConfig& Config = SOFTMAX_DEFAULT_CFG),
                SoftMax, (const LocalTensor<T>& src), (), false, Config, softmax(dst, nullptr, nullptr, src, false))
 AIVSIM_SOFTMAX((typename T, bool ReuseSource = false, bool Fractal = false, typename U), LogSoftMax,
-               (AIVSIM_STATISTICS), (), Fractal, {}, softmax(dst, AIVSIM_VIEW(sums), AIVSIM_VIEW(maxima), src, true))
+               (AIVSIM_STATISTICS), (), Fractal, {},
+               softmax(dst, aivsim::ascendc::view_of(sums), aivsim::ascendc::view_of(maxima), src, true))
 AIVSIM_SOFTMAX((typename T, AIVSIM_OPTIONS), SimpleSoftMax, (AIVSIM_STATISTICS), (), Fractal, Config,
                softmax_from_statistics(dst, sums, maxima, src))
 AIVSIM_SOFTMAX((typename T, bool Update = false, AIVSIM_OPTIONS), SoftmaxFlashV2,
@@ -105,7 +105,6 @@ AIVSIM_SOFTMAX((typename T, bool BasicBlock = false, bool Fractal = false), Soft
 #undef AIVSIM_SOFTMAX
 #undef AIVSIM_OPTIONS
 #undef AIVSIM_STATISTICS
-#undef AIVSIM_VIEW
 
 template <typename T, typename U, bool Fractal = false, uint8_t DenseMaxima = 0>
 bool AdjustSoftMaxRes(const LocalTensor<T>& matrix, const LocalTensor<U>& maxima, uint32_t from,
