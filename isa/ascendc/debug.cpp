@@ -74,7 +74,7 @@ void dump(const isa::VectorRegister& lanes, isa::ElementType type, uint32_t tag,
 
 void dump(const Local& tensor, uint32_t tag, uint32_t count, const AscendC::ShapeInfo& shape, const Origin& origin) {
   const uint64_t end = tensor.checked_address(origin) + uint64_t{count} * bytes(tensor.type);
-  if (end > isa::block_context().ub_bytes) {
+  if (end > addressable_ub_bytes()) {
     stop(isa::FindingKind::bounds, origin, "%u elements from byte %u run past the end of UB", count, tensor.address);
   }
   print_tensor(isa::block_context().ub + tensor.address, tensor.address, tensor.type, "UB", tag, count, shape, origin);

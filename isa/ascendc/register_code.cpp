@@ -94,7 +94,7 @@ void RegisterCode::check(const Local& tensor, int64_t count, bool written) const
            "the %s reaches UB byte %lld, but that tensor's buffer ends at byte %u", role, static_cast<long long>(end),
            tensor.buffer_end);
   }
-  if (end > isa::block_context().ub_bytes + kScratchBytes) {
+  if (end > addressable_ub_bytes()) {
     stop(FindingKind::bounds, origin_, "the %s reaches byte %lld, which is outside UB", role,
          static_cast<long long>(end));
   }

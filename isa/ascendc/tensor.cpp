@@ -22,8 +22,7 @@ Local place_buffer(TPosition position, uint32_t address, int64_t elements, isa::
   const int64_t bytes = divide_up(elements * bits(type), 8);
   const int64_t end = round_up_to_block(address + bytes);
   const uint32_t capacity = isa::block_context().ub_bytes;
-  // A kernel for the 950 may take the scratch area too, if it makes no call that needs it.
-  if (elements < 0 || end > capacity + (on_a2() ? 0 : kScratchBytes)) {
+  if (elements < 0 || end > addressable_ub_bytes()) {
     stop(isa::FindingKind::bounds, origin,
          "a tensor of %lld bytes at byte %u of UB ends %lld bytes past its capacity of %u",
          static_cast<long long>(bytes), address, static_cast<long long>(end - capacity), capacity);

@@ -75,10 +75,34 @@ void require_vector_position(AscendC::TPosition position, const Origin& origin);
 Local place_buffer(AscendC::TPosition position, uint32_t address, int64_t elements, isa::ElementType type,
                    const Origin& origin);
 
+// An int4 shares its byte with a neighbour.
+template <typename T>
+constexpr uint32_t nibble_shift(uint64_t index) {
+  return std::is_same_v<T, AscendC::int4b_t> ? index % 2 * 4 : 0;
+}
+
+// `tensor` is a Local or a Global.
+template <typename T, typename View>
+T read_element(const View& tensor, uint64_t index, const Origin& origin) {
+  return isa::from_bits<T>(load_scalar(element_access(tensor[index], origin), origin) >> nibble_shift<T>(index));
+}
+
+template <typename T, typename View>
+void write_element(const View& tensor, uint64_t index, T value, const Origin& origin) {
+  const isa::ScalarAccess access = element_access(tensor[index], origin);
+  uint64_t bits = isa::to_bits(value);
+  if constexpr (std::is_same_v<T, AscendC::int4b_t>) {
+    bits = (bits & 0xfU) << nibble_shift<T>(index) | (peek_scalar(access) & 0xf0U >> nibble_shift<T>(index));
+  }
+  store_scalar(access, bits, origin);
+}
+
 // What `tensor(i)` gives. Only its use shows whether the scalar unit reads or writes. Once it has a name, as in
 // `auto x = tensor(i)`, it is a copy of the value.
 template <typename T>
 class ElementReference {
+  static_assert(!std::is_same_v<T, AscendC::int4b_t>, "an int4b_t is reached with GetValue and SetValue");
+
  public:
   ElementReference(const isa::ScalarAccess& access, const Origin& origin)
       : access_(access), origin_(origin), value_(isa::from_bits<T>(peek_scalar(access))) {}
@@ -169,18 +193,11 @@ class LocalTensor {
   }
 
   T GetValue(uint32_t index, AIVSIM_CALLER) const {
-    const auto origin = aivsim::reg::origin(site, "GetValue");
-    return aivsim::isa::from_bits<T>(aivsim::ascendc::load_scalar(element_access(view_[index], origin), origin) >>
-                                     nibble_shift(index));
+    return aivsim::ascendc::read_element<T>(view_, index, aivsim::reg::origin(site, "GetValue"));
   }
   template <typename Value>
   void SetValue(uint32_t index, const Value& value, AIVSIM_CALLER) const {
-    const auto origin = aivsim::reg::origin(site, "SetValue");
-    const aivsim::isa::ScalarAccess access = element_access(view_[index], origin);
-    uint64_t bits = aivsim::isa::to_bits(static_cast<T>(value)) << nibble_shift(index);
-    if constexpr (std::is_same_v<T, int4b_t>)
-      bits |= aivsim::ascendc::peek_scalar(access) & 0xf0U >> nibble_shift(index);
-    aivsim::ascendc::store_scalar(access, bits, origin);
+    write_element(view_, index, static_cast<T>(value), aivsim::reg::origin(site, "SetValue"));
   }
   aivsim::ascendc::ElementReference<T> operator()(uint32_t index, AIVSIM_CALLER) const {
     const auto origin = aivsim::reg::origin(site, "operator()");
@@ -188,8 +205,6 @@ class LocalTensor {
   }
 
  private:
-  static constexpr uint32_t nibble_shift(uint32_t index) { return std::is_same_v<T, int4b_t> ? index % 2 * 4 : 0; }
-
   Local view_{.type = kType};
   TPosition position_ = TPosition::VECCALC;
   ShapeInfo shape_;
@@ -234,12 +249,10 @@ class GlobalTensor {
   }
 
   T GetValue(uint64_t index, AIVSIM_CALLER) const {
-    const auto origin = aivsim::reg::origin(site, "GetValue");
-    return aivsim::isa::from_bits<T>(aivsim::ascendc::load_scalar(element_access(view_[index], origin), origin));
+    return aivsim::ascendc::read_element<T>(view_, index, aivsim::reg::origin(site, "GetValue"));
   }
   void SetValue(uint64_t index, T value, AIVSIM_CALLER) const {
-    const auto origin = aivsim::reg::origin(site, "SetValue");
-    aivsim::ascendc::store_scalar(element_access(view_[index], origin), aivsim::isa::to_bits(value), origin);
+    write_element(view_, index, value, aivsim::reg::origin(site, "SetValue"));
   }
   aivsim::ascendc::ElementReference<T> operator()(uint64_t index, AIVSIM_CALLER) const {
     const auto origin = aivsim::reg::origin(site, "operator()");

@@ -20,6 +20,8 @@ void Local::refuse_unset_tensor(const Origin& origin) {
   stop(FindingKind::bounds, origin, "a LocalTensor is used before it was given a buffer");
 }
 
+uint32_t addressable_ub_bytes() { return scratch_address() + kScratchBytes; }
+
 Local library_scratch(ElementType type, const Origin& origin) {
   const uint32_t address = scratch_address();
   const uint32_t taken = std::max(core_state().allocated_end, core_state().placed_end);
@@ -62,12 +64,11 @@ void store_scalar(isa::ScalarAccess access, uint64_t value, const Origin& origin
 }
 
 uint64_t peek_scalar(const isa::ScalarAccess& access) {
-  const isa::BlockContext& block = isa::block_context();
   uint64_t value = 0;
   if (access.space == isa::MemorySpace::gm) {
     std::memcpy(&value, reinterpret_cast<const void*>(access.address), access.bytes);
-  } else if (access.address + access.bytes <= block.ub_bytes) {
-    std::memcpy(&value, block.ub + access.address, access.bytes);
+  } else if (access.address + access.bytes <= addressable_ub_bytes()) {
+    std::memcpy(&value, isa::block_context().ub + access.address, access.bytes);
   }
   return value;
 }

@@ -56,6 +56,8 @@ struct Global {
   Global operator[](int64_t elements) const { return {address + elements * bits(type) / 8, type, bypass_l2}; }
 };
 
+// With the scratch area, which a kernel for the 950 may take too if it makes no call that needs it.
+uint32_t addressable_ub_bytes();
 // The library's scratch area. On the A2 it is inside the kernel's UB. Overlap with the kernel's buffers is reported.
 Local library_scratch(isa::ElementType type, const Origin& origin);
 // The UB above the TPipe's last buffer, which stays unreserved.

@@ -251,6 +251,29 @@ TEST_CASE("an int4 tensor counts nibbles") {
   CHECK(seen == std::vector{64, 0xe7, 7, -2});
 }
 
+TEST_CASE("an int4 tensor in global memory counts nibbles too") {
+  Bench bench(kA2);
+  uint8_t* bytes = bench.global<uint8_t>({0x21, 0x43});
+  int last = 0;
+  bench.run([&] {
+    const GlobalTensor<int4b_t> nibbles = global_tensor(bytes).ReinterpretCast<int4b_t>();
+    nibbles.SetValue(1, -2);
+    nibbles.SetValue(2, nibbles.GetValue(0));
+    last = nibbles.GetValue(3);
+  });
+  CHECK(std::vector<int>{bytes[0], bytes[1], last} == std::vector{0xe1, 0x41, 4});
+}
+
+TEST_CASE("the scalar unit sees a tensor that a kernel for the 950 places in the scratch area") {
+  std::vector<float> seen;
+  StrictBench(k950).run_clean([&] {
+    const LocalTensor<float> high(TPosition::VECCALC, GetRuntimeUBSize(), 8);
+    ReduceSum(high, Ub().filled(8, 3.0F), high, 8);
+    seen = {GetReduceRepeatSumSpr<float>(), high(0)};
+  });
+  CHECK(seen == std::vector<float>{24, 24});
+}
+
 // Each block stores its number; after `meet`, it loads its predecessor's.
 void pass_on(int32_t* slots, int32_t* results, isa::Callback<const LocalTensor<int32_t>&> meet) {
   Ub ub;

@@ -183,14 +183,16 @@ TEST_CASE("Scratch space that lies on an operand is reported") {
   CHECK(bench.finding_text().find("temporary space overlaps an operand") != std::string::npos);
 }
 
-TEST_CASE("SinCos gives both, for angles of any size") {
+TEST_CASE("SinCos gives both, for angles of any size, also in place of them") {
+  const int source = GENERATE(0, 8, 16);
   const std::vector<float> angles = {0.5F, -3, 1e5F, -1e20F, 3e38F};
   const size_t count = angles.size();
   LibraryBench bench("950PR");
   float* const data = bench.global(angles);
-  const std::vector<float> got = bench.result<float>(8 + count, [&](Kernel& kernel, const LocalTensor<float>& dst) {
-    Duplicate(dst, 0, 8);
-    SinCos(dst, dst[8], kernel.load(data, count), count);
+  const std::vector<float> got = bench.result<float>(24, [&](Kernel& kernel, const LocalTensor<float>& dst) {
+    Duplicate(dst, 0, 24);
+    Copy(dst[source], kernel.load(data, count), count);
+    SinCos(dst, dst[8], dst[source], count);
   });
   bench.require_clean();
   for (size_t i = 0; i < count; ++i) {

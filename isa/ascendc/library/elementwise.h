@@ -25,6 +25,8 @@ inline const Function& exp_with(int terms) { return terms != 0 ? kExp : kPlainEx
 void evaluate(const Function& function, const Local& dst, std::initializer_list<Source> sources, const Scratch& scratch,
               int64_t count, int32_t option, const Origin& origin);
 
+void sine_and_cosine(const Local& sines, const Local& cosines, const Local& src, int64_t count, const Origin& origin);
+
 // For the chip that host code is talking to.
 ScratchBytes scratch_bytes(const Function& function, isa::ElementType type, int64_t count);
 

@@ -102,9 +102,7 @@ AIVSIM_RESERVED_CONFIG(SinCos, SINCOS)
 template <const SinCosConfig& = DEFAULT_SINCOS_CONFIG, typename T>
 void SinCos(const LocalTensor<T>& sines, const LocalTensor<T>& cosines, const LocalTensor<T>& src, int64_t count,
             AIVSIM_CALLER) {
-  const aivsim::isa::Origin origin = aivsim::reg::origin(site, "SinCos");
-  evaluate(aivsim::ascendc::library::kSinOfSinCos, sines, {src}, {}, count, 0, origin);
-  evaluate(aivsim::ascendc::library::kCosOfSinCos, cosines, {src}, {}, count, 0, origin);
+  aivsim::ascendc::library::sine_and_cosine(sines, cosines, src, count, aivsim::reg::origin(site, "SinCos"));
 }
 
 template <const SinCosConfig& = DEFAULT_SINCOS_CONFIG, typename T>

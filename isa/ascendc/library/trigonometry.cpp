@@ -151,4 +151,12 @@ const Function kAcos{arccosine};
 const Function kAtan{arctangent};
 const Function kHypot{hypotenuse, {0, kAllFloats}};
 
+// A result that replaces the source comes last.
+void sine_and_cosine(const Local& sines, const Local& cosines, const Local& src, int64_t count, const Origin& origin) {
+  const bool sines_last = sines.address == src.address;
+  if (!sines_last) evaluate(kSinOfSinCos, sines, {src}, {}, count, 0, origin);
+  evaluate(kCosOfSinCos, cosines, {src}, {}, count, 0, origin);
+  if (sines_last) evaluate(kSinOfSinCos, sines, {src}, {}, count, 0, origin);
+}
+
 }  // namespace aivsim::ascendc::library
