@@ -4,6 +4,7 @@
 #include <cstring>
 #include <map>
 #include <new>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -26,13 +27,13 @@ auto& device_sizes = *new std::map<uintptr_t, size_t>;
 auto& host_allocations = *new std::set<void*>;
 
 // Null if the host has not that much.
-void* allocate(size_t size, const isa::Origin& origin) {
+void* allocate(size_t size, isa::HostAccess access, const isa::Origin& origin) {
   const auto turn = take_turn();
   const char* const slash = std::strrchr(origin.file, '/');
   const std::string label = std::string("the ") + origin.call + " at " + (slash != nullptr ? slash + 1 : origin.file) +
                             ":" + std::to_string(origin.line);
   try {
-    void* const pointer = isa::allocate_global(size, label.c_str());
+    void* const pointer = isa::allocate_global(size, label.c_str(), access);
     if (pointer != nullptr) device_sizes[reinterpret_cast<uintptr_t>(pointer)] = size;
     return pointer;
   } catch (const std::bad_alloc&) {
@@ -41,7 +42,6 @@ void* allocate(size_t size, const isa::Origin& origin) {
 }
 
 aclError refuse(Severity severity, const isa::Origin& origin, const std::string& message) {
-  const auto turn = take_turn();
   isa::report(FindingKind::bounds, severity, origin, "%s", message.c_str());
   return fail(ACL_ERROR_INVALID_PARAM, message);
 }
@@ -54,18 +54,27 @@ aclError release(void* pointer, const char* call) {
   return refuse(Severity::warning, origin_of(call), "the pointer is not the start of a live device allocation");
 }
 
-// Only device memory has a known end.
-aclError check_range(const void* pointer, size_t size, const char* role, const isa::Origin& origin) {
-  const auto turn = take_turn();
-  if (pointer == nullptr) return refuse(Severity::error, origin, std::string("the ") + role + " is null");
+struct DevicePlace {
+  size_t offset, allocated;
+};
+
+// Nothing for host memory.
+std::optional<DevicePlace> device_place(const void* pointer) {
   const auto address = reinterpret_cast<uintptr_t>(pointer);
   auto after = device_sizes.upper_bound(address);
-  if (after == device_sizes.begin()) return ACL_SUCCESS;
+  if (after == device_sizes.begin()) return std::nullopt;
   const auto [base, allocated] = *--after;
-  if (address - base >= allocated || size <= allocated - (address - base)) return ACL_SUCCESS;
+  return address - base < allocated ? std::optional(DevicePlace{address - base, allocated}) : std::nullopt;
+}
+
+// Only device memory has a known end.
+aclError check_range(const void* pointer, size_t size, const char* role, const isa::Origin& origin) {
+  if (pointer == nullptr) return refuse(Severity::error, origin, std::string("the ") + role + " is null");
+  const std::optional<DevicePlace> place = device_place(pointer);
+  if (!place || size <= place->allocated - place->offset) return ACL_SUCCESS;
   return refuse(Severity::error, origin,
-                std::to_string(size) + " bytes from byte " + std::to_string(address - base) + " pass the end of the " +
-                    role + ", a device allocation of " + std::to_string(allocated) + " bytes");
+                std::to_string(size) + " bytes from byte " + std::to_string(place->offset) + " pass the end of the " +
+                    role + ", a device allocation of " + std::to_string(place->allocated) + " bytes");
 }
 
 aclError check_destination(const void* dst, size_t dst_size, size_t size, const isa::Origin& origin) {
@@ -77,16 +86,24 @@ aclError check_destination(const void* dst, size_t dst_size, size_t size, const 
 
 aclError copy(void* dst, size_t dst_size, const void* src, size_t size, const isa::Origin& origin) {
   if (size == 0) return ACL_SUCCESS;
+  const auto turn = take_turn();
   if (const aclError error = check_destination(dst, dst_size, size, origin)) return error;
   if (const aclError error = check_range(src, size, "source", origin)) return error;
   std::memmove(dst, src, size);
+  if (device_place(dst)) {
+    isa::note_host_write(dst, size);
+  } else if (device_place(src)) {
+    isa::note_host_read(src, size);
+  }
   return ACL_SUCCESS;
 }
 
 aclError fill(void* dst, size_t dst_size, int32_t value, size_t size, const isa::Origin& origin) {
   if (size == 0) return ACL_SUCCESS;
+  const auto turn = take_turn();
   if (const aclError error = check_destination(dst, dst_size, size, origin)) return error;
   std::memset(dst, value, size);
+  if (device_place(dst)) isa::note_host_write(dst, size);
   return ACL_SUCCESS;
 }
 
@@ -105,7 +122,8 @@ using namespace aivsim::acl;
 using aivsim::isa::Site;
 
 aclError aclrtMalloc(void** pointer, size_t size, aclrtMemMallocPolicy /*policy*/, Site site) {
-  return give_memory(pointer, size, [&] { return allocate(size, origin_of("aclrtMalloc", site)); });
+  return give_memory(pointer, size,
+                     [&] { return allocate(size, aivsim::isa::HostAccess::by_copy, origin_of("aclrtMalloc", site)); });
 }
 
 aclError aclrtMallocHost(void** pointer, size_t size) {
@@ -142,6 +160,8 @@ aclError aclrtMemsetAsync(void* dst, size_t dst_size, int32_t value, size_t size
   return fill(dst, dst_size, value, size, origin_of("aclrtMemsetAsync", site));
 }
 
-void* AscendC::GmAlloc(size_t size, Site site) { return allocate(size, origin_of("GmAlloc", site)); }
+void* AscendC::GmAlloc(size_t size, Site site) {
+  return allocate(size, aivsim::isa::HostAccess::direct, origin_of("GmAlloc", site));
+}
 
 void AscendC::GmFree(void* pointer) { release(pointer, "GmFree"); }

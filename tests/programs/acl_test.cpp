@@ -28,6 +28,30 @@ TEST_CASE("a host copy that would overrun is refused with a finding, and changes
   CHECK(aclrtFree(device) == ACL_ERROR_INVALID_PARAM);
 }
 
+TEST_CASE("memory from aclrtMalloc is uninitialised until the host copies to it or sets it") {
+  Bench bench("910B1");
+  void *x = nullptr, *y = nullptr;
+  char host[64] = {};
+  aclrtMalloc(&x, sizeof host, ACL_MEM_MALLOC_HUGE_FIRST);
+  aclrtMalloc(&y, sizeof host, ACL_MEM_MALLOC_HUGE_FIRST);
+  std::string expected;
+  SECTION("copied") { aclrtMemcpy(x, sizeof host, host, sizeof host, ACL_MEMCPY_HOST_TO_DEVICE); }
+  SECTION("set") { aclrtMemset(x, sizeof host, 0, sizeof host); }
+  SECTION("forgotten") { expected = "error uninitialized"; }
+  bench.run([&] {
+    issue(isa::Copy{.src = reinterpret_cast<uintptr_t>(x), .burst_bytes = sizeof host}, {});
+    pipe_barrier(PIPE_ALL);
+    issue(
+        isa::Copy{
+            .direction = isa::CopyDirection::store, .dst = reinterpret_cast<uintptr_t>(y), .burst_bytes = sizeof host},
+        {});
+  });
+  aclrtMemcpy(host, sizeof host, y, sizeof host, ACL_MEMCPY_DEVICE_TO_HOST);
+  CHECK(bench.finding_kinds() == expected);
+  aclrtFree(x);
+  aclrtFree(y);
+}
+
 TEST_CASE("an allocation that the host cannot make is an error code") {
   Bench bench("910B1");
   void* pointer = nullptr;
