@@ -64,30 +64,6 @@ struct TransDataTo5HDParams {
   int64_t repeatTimes = 1, dstRepStride = 0, srcRepStride = 0;
 };
 
-enum class TransposeType : uint8_t {
-  TRANSPOSE_TYPE_NONE,
-  TRANSPOSE_NZ2ND_0213,
-  TRANSPOSE_NZ2NZ_0213,
-  TRANSPOSE_NZ2NZ_012_WITH_N,
-  TRANSPOSE_NZ2ND_012_WITH_N,
-  TRANSPOSE_NZ2ND_012_WITHOUT_N,
-  TRANSPOSE_NZ2NZ_012_WITHOUT_N,
-  TRANSPOSE_ND2ND_ONLY,
-  TRANSPOSE_ND_UB_GM,
-  TRANSPOSE_GRAD_ND_UB_GM,
-  TRANSPOSE_ND2ND_B16,
-  TRANSPOSE_NCHW2NHWC,
-  TRANSPOSE_NHWC2NCHW,
-  TRANSPOSE_ND2ND_021,
-  TRANSPOSE_ND2ND_102,
-  TRANSPOSE_ND2ND_210,
-};
-
-struct TransposeParamsExt {
-  uint16_t nSize = 0, cSize = 0, hSize = 0, wSize = 0;
-  TransposeType transposeType = TransposeType::TRANSPOSE_ND2ND_B16;
-};
-
 }  // namespace AscendC
 
 namespace aivsim::ascendc {
@@ -226,14 +202,6 @@ void TransDataTo5HD(const LocalTensor<uint64_t>& dst_list, const LocalTensor<uin
 template <typename T>
 void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, AIVSIM_CALLER) {
   aivsim::ascendc::transpose_square(dst, src, aivsim::reg::origin(site, "Transpose"));
-}
-
-template <typename T>
-void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& /*temporary*/,
-               const TransposeParamsExt& params, AIVSIM_CALLER) {
-  if (params.transposeType == TransposeType::TRANSPOSE_ND2ND_B16) return Transpose(dst, src, site);
-  stop(aivsim::isa::FindingKind::unsupported, aivsim::reg::origin(site, "Transpose"),
-       "of the transposeTypes only TRANSPOSE_ND2ND_B16 is simulated; TransDataTo5HD can build the others");
 }
 
 template <typename T>

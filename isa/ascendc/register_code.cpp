@@ -55,6 +55,7 @@ void RegisterCode::load(Register& dst, const Local& src) const {
 
 void RegisterCode::load_everywhere(Register& dst, const Local& element) const {
   isa::RegisterTransfer load = transfer(Opcode::load, element, dst);
+  load.type = isa::integer_type(bytes(element.type), false);
   load.distribution = Distribution::broadcast;
   issue(load, origin_);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <tuple>
 #include <vector>
 
 #include "tests/ascendc/harness.h"
@@ -56,6 +57,30 @@ struct LibraryBench : StrictBench {
       Kernel::store(out, dst, count);
     });
     return {out, out + count};
+  }
+
+  // What call(destination, a tensor for each input, scratch space) leaves in the destination, with no finding.
+  template <typename T, typename Call, typename... Inputs>
+  std::vector<T> outcome(size_t count, size_t scratch, Call call, const std::vector<Inputs>&... inputs) {
+    const auto with_data = [&](Inputs*... data) {
+      return result<T>(count, [&](Kernel& kernel, const LocalTensor<T>& dst) {
+        std::apply(call, std::tuple{dst, kernel.load(data, inputs.size())..., kernel.buffer<uint8_t>(scratch)});
+      });
+    };
+    std::vector<T> values = with_data(global(inputs)...);
+    require_clean();
+    return values;
+  }
+
+  // For a call that leaves a part of its destination unwritten.
+  template <typename T, typename Call, typename... Inputs>
+  std::vector<T> outcome_over_zeros(size_t count, size_t scratch, Call call, const std::vector<Inputs>&... inputs) {
+    const auto after_zeroing = [&](const LocalTensor<T>& dst, const auto&... others) {
+      Duplicate(dst, 0, count);
+      PipeBarrier<PIPE_V>();
+      call(dst, others...);
+    };
+    return outcome<T>(count, scratch, after_zeroing, inputs...);
   }
 };
 

@@ -58,13 +58,7 @@ std::vector<double> folded(const Matrix<T>& matrix, Size size, bool of_rows, Fol
 // call(dst, src, scratch) on a matrix.
 template <typename T, typename Call>
 std::vector<double> outcome(LibraryBench& bench, const Matrix<T>& matrix, size_t count, size_t scratch, Call call) {
-  T* const data = bench.global(matrix.values);
-  const std::vector<T> got = bench.result<T>(count, [&](Kernel& kernel, const LocalTensor<T>& dst) {
-    const LocalTensor<T> src = kernel.load(data, matrix.values.size());
-    call(dst, src, kernel.buffer<uint8_t>(scratch));
-  });
-  bench.require_clean();
-  return as_doubles(got);
+  return as_doubles(bench.outcome<T>(count, scratch, call, matrix.values));
 }
 
 template <typename Check>

@@ -37,6 +37,11 @@ double mean_square(const Row& row, double centre) {
   return mean(mapped(row, [&](double x, size_t) { return (x - centre) * (x - centre); }));
 }
 
+Row standardised(const Row& row) {
+  const double centre = mean(row), deviation = std::sqrt(mean_square(row, centre) + kEpsilon);
+  return mapped(row, [&](double x, size_t) { return (x - centre) / deviation; });
+}
+
 // Two seeded matrices, and a way to run a call on them.
 template <typename T>
 class Problem {
@@ -162,6 +167,50 @@ TEMPLATE_TEST_CASE("A flash softmax over two matrices has the sum and maximum of
   });
 }
 
+// One piece of the manual's recurrence for SoftmaxFlashV3.
+struct ShiftedSoftmax {
+  ShiftedSoftmax then(const Row& x, double gain) const {
+    Row segment_means(8);
+    for (size_t i = 0; i < x.size(); ++i)
+      segment_means[i < 512 ? i / 64 : i % 64 / 8] += 8 * x[i] / static_cast<double>(x.size());
+    const Row shifted =
+        mapped(x, [&](double value, size_t i) { return value - (mean(x) - segment_means[8 * i / x.size()]) * gain; });
+    ShiftedSoftmax next{pieces + 1, (mean(x) + centre * pieces) / (pieces + 1)};
+    const double now = (mean(x) - next.centre) * gain, before = (centre - next.centre) * gain;
+    next.largest = std::max(now + std::ranges::max(shifted), before + largest);
+    next.values = exponentials(shifted, next.largest - now);
+    next.correction = std::exp(largest - next.largest + before);
+    next.total = next.correction * total + sum(next.values);
+    return next;
+  }
+
+  int pieces = 0;
+  double centre = 0, largest = -HUGE_VAL, total = 0, correction = 0;
+  Row values{};
+};
+
+TEST_CASE("SoftmaxFlashV3 follows the manual's recurrence over two pieces") {
+  LibraryBench bench(GENERATE(kA2, k950));
+  Problem<float> p(bench, 8, GENERATE(512, 704));
+  uint32_t most = 0, least = 0;
+  GetSoftMaxFlashV3MaxMinTmpSize(p.host_shape(), 4, 4, most, least, true);
+  const SoftMaxParams params{p.rows, p.columns, p.rows, p.columns, 2, 8, 0.9375};
+  const auto first = CALL(SoftmaxFlashV3<float, float>(t.y, t.first, t.second, t.third, t.x, t.x, t.first, t.second,
+                                                       t.third, t.space, {}, params));
+  const auto both = CALL(first(t), SoftmaxFlashV3<float, float, true>(t.y, t.first, t.second, t.third, t.other, t.x,
+                                                                      t.first, t.second, t.third, t.space, {}, params));
+  const auto after_one = EACH_ROW(ShiftedSoftmax().then(p.x(row), 15));
+  const auto after_two = EACH_ROW(after_one(row).then(p.other(row), 15));
+  for (const uint32_t size : {least, most}) {
+    p.check(size, p.pitch, CALL(first(t), t.y), EACH_ROW(after_one(row).values));
+    p.check(size, p.pitch, CALL(both(t), t.y), EACH_ROW(after_two(row).values));
+    p.check(size, p.kBlock, CALL(both(t), t.first), EACH_ROW(Row(p.kBlock, after_two(row).centre)));
+    p.check(size, p.kBlock, CALL(both(t), t.second), EACH_ROW(Row(p.kBlock, after_two(row).total)));
+    p.check(size, p.kBlock, CALL(both(t), t.third), EACH_ROW(Row(p.kBlock, after_two(row).largest)));
+    p.check(size, p.kBlock, CALL(both(t), t.x), EACH_ROW(Row(p.kBlock, after_two(row).correction)));
+  }
+}
+
 // With the second matrix's first row as gamma, and also as beta if `centred`.
 template <typename T>
 Row normalised(const Problem<T>& p, uint32_t row, bool centred) {
@@ -190,6 +239,70 @@ TEMPLATE_TEST_CASE("RmsNorm and LayerNorm follow their definitions", "", half, f
     p.check(size, p.pitch, CALL(full(t), t.y), EACH_ROW(normalised(p, row, true)));
     p.check(size, 1, CALL(full(t), t.first), EACH_ROW(Row{mean(p.x(row))}));
     p.check(size, 1, CALL(full(t), t.second), EACH_ROW(Row{mean_square(p.x(row), mean(p.x(row)))}));
+  });
+}
+
+TEMPLATE_TEST_CASE("DeepNorm is LayerNorm of a weighted sum", "", half, float) {
+  using T = TestType;
+  on_each_problem<T>([](Problem<T>& p, bool cramped) {
+    uint32_t most = 0, least = 0;
+    const ge::Shape shape({1, p.rows, p.pitch});
+    DeepNormTiling tiling;
+    GetDeepNormMaxMinTmpSize(shape, sizeof(T), false, false, most, least);
+    CHECK(GetDeepNormTilingInfo(shape, ge::Shape({1, p.rows, p.columns}), least, sizeof(T), false, false, tiling));
+    const auto full =
+        CALL(DeepNorm<T>(t.y, t.first, t.second, t.x, t.other, t.x, t.other, t.space, 1.5, kEpsilon, tiling));
+    const auto mixed =
+        EACH_ROW(mapped(p.x(row), [other = p.other(row)](double x, size_t i) { return 1.5 * x + other[i]; }));
+    const auto expected = [&](uint32_t row) {
+      return mapped(standardised(mixed(row)),
+                    [gamma = p.other(0), beta = p.x(0)](double x, size_t i) { return x * gamma[i] + beta[i]; });
+    };
+    p.check(cramped ? least : most, p.pitch, CALL(full(t), t.y), expected);
+    p.check(least, 1, CALL(full(t), t.first), EACH_ROW(Row{mean(mixed(row))}));
+    p.check(least, 1, CALL(full(t), t.second), EACH_ROW(Row{mean_square(mixed(row), mean(mixed(row)))}));
+  });
+}
+
+TEMPLATE_TEST_CASE("LayerNorm's gradients are its derivatives", "", half, float) {
+  using T = TestType;
+  on_each_problem<T>([](Problem<T>& p, bool cramped) {
+    const ge::Shape shape({1, p.rows, p.pitch, p.columns});
+    uint32_t most = 0, least = 0;
+    LayerNormTiling forward;
+    LayerNormGradTiling tiling;
+    GetLayerNormNDTilingInfo(shape, 0, sizeof(T), false, forward);
+    GetLayerNormGradMaxMinTmpSize(shape, sizeof(T), false, most, least);
+    GetLayerNormGradNDTilingInfo(shape, least, sizeof(T), false, tiling);
+    // The second matrix is the slopes, and its first row is gamma too. The normalised source replaces the source.
+    const auto full =
+        CALL(LayerNorm<T>(t.y, t.first, t.second, t.x, t.other, t.other, kEpsilon, forward),
+             LayerNormGrad<T>(t.y, t.x, t.other, t.x, t.second, t.first, t.other, t.space, kEpsilon, tiling));
+    const auto derivatives = [&](uint32_t row) {
+      constexpr double kStep = 1e-5;
+      const Row x = p.x(row),
+                weights =
+                    mapped(p.other(row), [gamma = p.other(0)](double slope, size_t i) { return slope * gamma[i]; });
+      const auto loss = [&](size_t moved, double step) {
+        Row near = x;
+        near[moved] += step;
+        near = standardised(near);
+        return std::inner_product(near.begin(), near.end(), weights.begin(), 0.0);
+      };
+      return mapped(x, [&](double, size_t i) { return (loss(i, kStep) - loss(i, -kStep)) / (2 * kStep); });
+    };
+    p.check(cramped ? least : most, p.pitch, CALL(full(t), t.y), derivatives);
+    p.check(least, p.pitch, CALL(full(t), t.x), EACH_ROW(standardised(p.x(row))));
+
+    Row of_gamma(p.columns), of_beta(p.columns);
+    for (uint32_t row = 0; row < p.rows; ++row) {
+      const Row x = p.x(row), slopes = p.other(row);
+      for (size_t i = 0; i < p.columns; ++i) of_gamma[i] += x[i] * slopes[i], of_beta[i] += slopes[i];
+    }
+    GetLayerNormGradBetaMaxMinTmpSize(shape, sizeof(T), false, most, least);
+    const auto sums = CALL(LayerNormGradBeta<T>(t.x, t.other, t.x, t.other, t.space, tiling));
+    p.check(cramped ? least : most, p.pitch, CALL(sums(t), t.x), EACH_ROW(row == 0 ? of_gamma : Row()));
+    p.check(cramped ? least : most, p.pitch, CALL(sums(t), t.other), EACH_ROW(row == 0 ? of_beta : Row()));
   });
 }
 

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "isa/ascendc/library/rescaling.h"
 #include "tests/library/harness.h"
 
 namespace aivsim::test {
@@ -67,6 +68,34 @@ std::vector<Entry> entries() {
       {"`RmsNorm`, `LayerNorm`, `Normalize`", {[](const Local& y, const Local& x) {
          Norm{Norm::Statistics::computed, {2, 32, 32}, 1, &x, &x}.run(y, x, {}, kOrigin);
        }}},
+      {"`WelfordUpdate`, `DropOut`",
+       {[](const Local& y, const Local& x) {
+          const Local moments = y.as(ElementType::float32), earlier = x.as(ElementType::float32);
+          update_moments({moments, moments[32]}, {earlier, earlier}, x, false, {1, 32, 32, 1}, {}, kOrigin);
+        },
+        [](const Local& y, const Local& x) {
+          drop_out(0, y, x, x.as(ElementType::uint8), 1, {2, 32, 32}, {}, kOrigin);
+        }}},
+      {"`AscendQuant` (source)", {[](const Local& y, const Local& x) {
+         quantize({}, y.as(ElementType::int8), x, 1, 0, 0, kCount, {}, kOrigin);
+       }}},
+      {"`AscendDequant` (result)", {[](const Local& y, const Local& x) {
+         dequantize({}, y, x.as(ElementType::int32), 1, {2, 32, 32}, {}, kOrigin);
+       }}},
+      {"`AscendAntiQuant` (result)", {[](const Local& y, const Local& x) {
+         Rescaling{Quantization::antiquantize, 1, {}, {2, 32}}.run(y, x.as(ElementType::int8), {}, kOrigin);
+       }}},
+      {"`Pad`, `UnPad`",
+       {[](const Local& y, const Local& x) { pad_rows(y, x, {}, {2, 32, 32}, {}, kOrigin); },
+        [](const Local& y, const Local& x) { unpad_rows(y, x, {}, {.srcHeight = 2, .srcWidth = 32}, kOrigin); }}},
+      {"`Transpose` between NCHW and NHWC", {[](const Local& y, const Local& x) {
+         move_channels(y, x, {1, 2, 4, 8, AscendC::TransposeType::TRANSPOSE_NCHW2NHWC}, {}, kOrigin);
+       }}},
+      {"`TransData`", {[](const Local& y, const Local& x) {
+         change_format({AscendC::DataFormat::NCDHW, AscendC::DataFormat::NDC1HWC0}, y, x, {{1, 16, 1, 4, 4}}, {},
+                       kOrigin);
+       }}},
+      {"`PhiloxRandom`", {[](const Local& y, const Local&) { philox(y, 7, {}, {}, {0, 1, kCount}, kOrigin); }}},
   };
 }
 

@@ -1,9 +1,7 @@
 #include <algorithm>
 
 #include "isa/ascendc/library/formula_in_memory.h"
-#include "isa/ascendc/library/formula_in_registers.h"
 #include "isa/ascendc/library/function.h"
-#include "isa/core/host.h"
 
 namespace aivsim::ascendc::library {
 
@@ -43,27 +41,21 @@ void evaluate(const Function& function, const Local& dst, std::initializer_list<
   std::ranges::transform(sources, operands, [&](const Source& source) { return resolved(source, origin); });
   Formula formula(isa::block_context().generation);
   write(formula, function, dst.type, {operands, sources.size()}, option);
-  if (!formula.for_a2()) return run_in_registers(formula, dst, elements, origin);
-
-  FormulaInMemory program(formula, dst);
-  if (!function.self_contained || program.scratch_bytes(elements) == 0) return program.run(scratch, elements, origin);
-  program.run(library_scratch(ElementType::uint8, origin), elements, origin);
+  if (function.self_contained && formula.for_a2() && FormulaInMemory(formula, dst).scratch_bytes(elements) > 0) {
+    return run_formula(formula, dst, library_scratch(ElementType::uint8, origin), elements, origin);
+  }
+  run_formula(formula, dst, scratch, elements, origin);
 }
 
 ScratchBytes scratch_bytes(const Function& function, ElementType type, int64_t count) {
   constexpr isa::Generation kA2 = isa::Generation::a2;
-  if (isa::platform().generation != kA2 || !function.support.has(type, kA2)) return {};
+  if (!function.support.has(type, kA2)) return {};
   // The most is needed when the sources are tensors, the destination is one of them, and an option is on.
   const Local tensor{.type = type};
   const Source sources[] = {tensor, tensor, tensor};
   Formula formula(kA2);
   write(formula, function, type, sources, 1);
-  const FormulaInMemory program(formula, tensor);
-  const int64_t repeat = lanes_per_repeat(ElementType::float32);
-  const auto bytes_for = [&](int64_t elements) {
-    return static_cast<uint32_t>(std::min<int64_t>(program.scratch_bytes(elements), UINT32_MAX));
-  };
-  return {bytes_for(std::max(count, repeat)), bytes_for(repeat)};
+  return formula_scratch(formula, tensor, count);
 }
 
 }  // namespace aivsim::ascendc::library

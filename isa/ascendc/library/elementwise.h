@@ -40,7 +40,6 @@ ScratchBytes scratch_bytes(const Function& function, isa::ElementType type, int6
     evaluate(aivsim::ascendc::library::function, dst, {AIVSIM_LIST sources}, scratch, count, static_cast<int>(option), \
              aivsim::reg::origin(site, #Name));                                                                        \
   }
-#define AIVSIM_TEMPORARY const LocalTensor<uint8_t>& temporary
 // With and without a temporary.
 #define AIVSIM_COUNTED_FORMS(head, Name, function, parameters, sources, option)                                    \
   AIVSIM_FORM(head, Name, function, (AIVSIM_LIST parameters, AIVSIM_TEMPORARY, int64_t count), sources, temporary, \

@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "isa/ascendc/library/formula_in_memory.h"
+#include "isa/ascendc/library/formula_in_registers.h"
+#include "isa/core/host.h"
+
 namespace aivsim::ascendc::library {
 
 using isa::ElementType;
@@ -75,6 +79,22 @@ uint32_t Formula::lane_bytes() const {
   uint32_t widest = 1;
   for (const Step& step : steps()) widest = std::max(widest, bytes(step.operation.result));
   return widest;
+}
+
+void run_formula(const Formula& formula, const Local& dst, const Scratch& scratch, int64_t count,
+                 const Origin& origin) {
+  if (formula.for_a2()) return FormulaInMemory(formula, dst).run(scratch, count, origin);
+  run_in_registers(formula, dst, count, origin);
+}
+
+ScratchBytes formula_scratch(const Formula& formula, const Local& dst, int64_t count) {
+  if (isa::platform().generation != isa::Generation::a2) return {};
+  const FormulaInMemory program(formula, dst);
+  const int64_t repeat = lanes_per_repeat(ElementType::float32);
+  const auto bytes_for = [&](int64_t elements) {
+    return static_cast<uint32_t>(std::min<int64_t>(program.scratch_bytes(elements), UINT32_MAX));
+  };
+  return {bytes_for(std::max(count, repeat)), bytes_for(repeat)};
 }
 
 Value apply(Opcode opcode, Value a) { return a.formula->append({opcode, a.type}, a); }

@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "isa/ascendc/lowering.h"
+#include "isa/ascendc/library/scratch.h"
 
 namespace aivsim::ascendc::library {
 
@@ -81,6 +81,11 @@ class Formula {
   Local inputs_[kMostInputs];
   Storage storage_;
 };
+
+// For a finished formula.
+void run_formula(const Formula& formula, const Local& dst, const Scratch& scratch, int64_t count, const Origin& origin);
+// For a finished formula of the A2, and the chip that host code is talking to.
+ScratchBytes formula_scratch(const Formula& formula, const Local& dst, int64_t count);
 
 Value apply(isa::Opcode opcode, Value a);
 Value apply(isa::Opcode opcode, Operand a, Operand b);

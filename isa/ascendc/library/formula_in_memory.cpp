@@ -96,7 +96,8 @@ void FormulaInMemory::prepare_select(isa::MemoryVector& select, int64_t done, co
                             .scalar = has_scalar ? step.operation.scalar : bits.address};
   issue_and_wait({.operation = fill, .dst = block.operand(origin, 0, 0), .lanes = isa::LaneSource::whole}, origin);
   load_compare_register(block, origin);
-  select.operation.type = select.operation.result = lane_bytes_ == 2 ? ElementType::float16 : ElementType::float32;
+  select.operation.type = select.operation.result =
+      bytes(step.operation.type) == 2 ? ElementType::float16 : ElementType::float32;
   select.bits = bits.operand(origin);
   select.bits_place = has_scalar ? isa::BitsPlace::scalar_in_register : isa::BitsPlace::address_in_register;
 }

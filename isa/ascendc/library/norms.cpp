@@ -11,11 +11,9 @@ using isa::Opcode;
 
 namespace {
 
-int64_t column_bytes(int64_t rows) { return round_up_to_block(rows * int64_t{sizeof(float)}); }
-
 // Computed statistics are kept as two sums for each row, since a group's part of a result may not start on a block.
 RowGroups::Needs needs(Norm::Statistics statistics, Extent extent, uint32_t element_bytes) {
-  return {extent, element_bytes, statistics == Norm::Statistics::about_zero ? 0 : 2 * column_bytes(extent.rows)};
+  return {extent, element_bytes, statistics == Norm::Statistics::about_zero ? 0 : 2 * float_bytes(extent.rows)};
 }
 
 // From `factor` times the variance to sqrt(variance + epsilon).
@@ -37,12 +35,17 @@ void Norm::run(const Local& dst, const Local& src, const Scratch& scratch, const
   const double factor = given ? 1 : 1.0 / shape.rLength;
   const Local spare = group.kept();
   const Local sums = given ? *means : spare,
-              squares = given ? *variances : spare.skip_bytes(column_bytes(shape.aLength));
+              squares = given ? *variances : spare.skip_bytes(float_bytes(shape.aLength));
 
   group.for_each([&] {
     const int64_t row = group.first_row();
     const Rows values = group.values(dst);
-    Rows x = group.floats(src, values);
+    Rows x = group.floats(src, residual != nullptr ? group.work() : values);
+    if (residual != nullptr) {
+      code.apply(Opcode::mul, group.work(), x, alpha, group.extent());
+      code.apply(Opcode::add, values, group.work(), group.floats(*residual, values), group.extent());
+      x = values;
+    }
     if (centred) {
       if (!given) group.reduce(Opcode::add, sums[row], x);
       const Rows centres = group.spread(sums[row]);

@@ -46,7 +46,14 @@ struct Norm {
   float epsilon;
   const Local *gamma = nullptr, *beta = nullptr;
   const Local *means = nullptr, *variances = nullptr, *inverse_deviations = nullptr;
+  const Local* residual = nullptr;  // with it, alpha * src + residual takes the place of src
+  float alpha = 1;
 };
+
+template <typename Tiling>
+AscendC::LayerNormPara shape_of(const Tiling& tiling) {
+  return {tiling.bLength * tiling.sLength, tiling.originalHLength, tiling.hLength};
+}
 
 inline const Local* unless(bool absent, const Local& tensor) { return absent ? nullptr : &tensor; }
 
@@ -56,28 +63,28 @@ ScratchBytes norm_scratch(Norm::Statistics statistics, int64_t rows, int64_t col
 
 namespace AscendC {
 
-// The forms with and without a temporary, which comes between the two lists of parameters. The rest initialises a Norm.
-#define AIVSIM_NORM_FORM(head, Name, parameters, scratch, ...)                  \
-  template <AIVSIM_LIST head>                                                   \
-  void Name(const LocalTensor<T>& dst, AIVSIM_LIST parameters, AIVSIM_CALLER) { \
-    using aivsim::ascendc::view_of;                                             \
-    using namespace aivsim::ascendc::library;                                   \
-    Norm{__VA_ARGS__}.run(dst, src, scratch, aivsim::reg::origin(site, #Name)); \
-  }
-#define AIVSIM_NORM(head, Name, leading, trailing, ...)                                                               \
-  AIVSIM_NORM_FORM(head, Name, (AIVSIM_LIST leading, AIVSIM_TEMPORARY, AIVSIM_LIST trailing), temporary, __VA_ARGS__) \
-  AIVSIM_NORM_FORM(head, Name, (AIVSIM_LIST leading, AIVSIM_LIST trailing), {}, __VA_ARGS__)
+// The last arguments initialise a Norm.
+#define AIVSIM_NORM(head, Name, leading, trailing, ...)                                    \
+  AIVSIM_COMPOSITE(head, Name, (const LocalTensor<T>& dst, AIVSIM_LIST leading), trailing, \
+                   Norm{__VA_ARGS__}.run(dst, src, scratch, call))
 #define AIVSIM_SOURCES(Weight) const LocalTensor<T>&src, const LocalTensor<Weight>&gamma, const LocalTensor<Weight>&beta
 
 AIVSIM_NORM((typename T, bool BasicBlock = false), RmsNorm, (AIVSIM_ONE_TENSOR, const LocalTensor<T>& gamma),
             (std::type_identity_t<T> epsilon, const RmsNormTiling& tiling), Norm::Statistics::about_zero,
-            {tiling.bLength * tiling.sLength, tiling.originalHLength, tiling.hLength}, epsilon, view_of(gamma))
+            shape_of(tiling), epsilon, view_of(gamma))
 
 AIVSIM_NORM((AIVSIM_PLAIN_HEAD), LayerNorm,
             (const LocalTensor<T>& means, const LocalTensor<T>& variances, AIVSIM_SOURCES(T)),
             (std::type_identity_t<T> epsilon, const LayerNormTiling& tiling), Norm::Statistics::computed,
-            {tiling.bLength * tiling.sLength, tiling.originalHLength, tiling.hLength}, epsilon, view_of(gamma),
-            view_of(beta), view_of(means), view_of(variances))
+            shape_of(tiling), epsilon, view_of(gamma), view_of(beta), view_of(means), view_of(variances))
+
+// The manual calls its third result a reciprocal deviation, but the vendor's example expects the variance.
+AIVSIM_NORM((AIVSIM_PLAIN_HEAD, bool BasicBlock = false), DeepNorm,
+            (const LocalTensor<T>& means, const LocalTensor<T>& variances, const LocalTensor<T>& src,
+             const LocalTensor<T>& residual, const LocalTensor<T>& beta, const LocalTensor<T>& gamma),
+            (std::type_identity_t<T> alpha, std::type_identity_t<T> epsilon, const DeepNormTiling& tiling),
+            Norm::Statistics::computed, shape_of(tiling), epsilon, view_of(gamma), view_of(beta), view_of(means),
+            view_of(variances), nullptr, view_of(residual), alpha)
 
 // `spreads` gets 1 / sqrt(variance + epsilon), or the variance.
 AIVSIM_NORM((typename U, AIVSIM_PLAIN_HEAD, const LayerNormConfig& Config = LNCFG_NORM), LayerNorm,
@@ -94,7 +101,6 @@ AIVSIM_NORM((typename U, AIVSIM_PLAIN_HEAD, const NormalizeConfig& Config = NLCF
             unless(Config.isNoGamma, gamma), unless(Config.isNoBeta, beta), view_of(means), view_of(variances),
             unless(Config.isOnlyOutput, inverse_deviations))
 
-#undef AIVSIM_NORM_FORM
 #undef AIVSIM_NORM
 #undef AIVSIM_SOURCES
 

@@ -13,23 +13,24 @@ constexpr int64_t kFloatBytes = sizeof(float);
 // The sizes of a group's areas.
 struct Areas {
   Areas(const RowGroups::Needs& needs, int64_t rows) {
-    const int64_t matrix = rows * round_up_to_block(needs.extent.columns * kFloatBytes);
+    const int64_t matrix = rows * float_bytes(needs.extent.columns);
     // Kept elements are spread from the start of their block.
     const int64_t spread = rows + (needs.kept_bytes > 0 ? isa::kBlocksPerRepeat - 1 : 0);
-    results = round_up_to_block(rows * kFloatBytes);
+    results = float_bytes(rows);
     spare = needs.has_spare_blocks ? 2 * rows * kBlockBytes : 0;
+    matrices = needs.spare_matrices * matrix;
     values = needs.element_bytes != kFloatBytes ? matrix : 0;
     work = std::max(matrix, divide_up(spread, isa::kBlocksPerRepeat) * isa::kRepeatBytes);
   }
 
-  int64_t results, spare, values, work;
+  int64_t results, spare, matrices, values, work;
 };
 
 }  // namespace
 
 int64_t RowGroups::Needs::bytes(int64_t rows) const {
   const Areas areas(*this, rows);
-  return kept_bytes + areas.results + areas.spare + areas.values + areas.work;
+  return kept_bytes + areas.results + areas.spare + areas.matrices + areas.values + areas.work;
 }
 
 ScratchBytes RowGroups::Needs::range() const {
@@ -40,17 +41,15 @@ RowGroups::RowGroups(const Needs& needs, int64_t used_columns, const Scratch& sc
     : needs_(needs), used_columns_(used_columns), code_(origin) {
   require_elements({needs.extent.rows, used_columns}, origin);
   require_padded(needs.extent.columns, needs.element_bytes == 2 ? ElementType::float16 : ElementType::float32, origin);
-  if (used_columns > needs.extent.columns) {
-    stop(isa::FindingKind::bounds, origin, "a row has %lld elements, but only %lld with its padding",
-         static_cast<long long>(used_columns), static_cast<long long>(needs.extent.columns));
-  }
+  require_within_row(used_columns, needs.extent.columns, origin);
   kept_ = scratch.take(needs.bytes(1), origin).as(ElementType::float32);
   size_ = std::min(needs.extent.rows, kept_.size() / needs.extent.columns);
   while (needs.bytes(size_) > kept_.bytes) --size_;
   const Areas areas(needs, size_);
   results_ = kept_.skip_bytes(needs.kept_bytes);
   spare_ = results_.skip_bytes(areas.results);
-  values_ = spare_.skip_bytes(areas.spare);
+  matrices_ = spare_.skip_bytes(areas.spare);
+  values_ = matrices_.skip_bytes(areas.matrices);
   work_ = values_.skip_bytes(areas.values).first(areas.work / kFloatBytes);
 }
 

@@ -8,6 +8,9 @@
 
 namespace aivsim::ascendc::library {
 
+// Of that many floats, in whole blocks.
+constexpr int64_t float_bytes(int64_t count) { return round_up_to_block(count * int64_t{sizeof(float)}); }
+
 class RowGroups {
  public:
   struct Needs {
@@ -19,6 +22,7 @@ class RowGroups {
     uint32_t element_bytes;  // of the matrix
     int64_t kept_bytes = 0;  // that last from group to group
     bool has_spare_blocks = false;
+    int64_t spare_matrices = 0;
   };
 
   // `used_columns` leaves out the padding.
@@ -49,6 +53,7 @@ class RowGroups {
   // Overwritten by reduce(), spread(), load_blocks() and combine_columns().
   Rows work() const { return of_floats(work_); }
   Rows spare_blocks() const { return {spare_, isa::kBlockBytes}; }
+  Rows spare_matrix(int64_t index) const { return of_floats(matrices_).at(index * size_); }
   const Local& kept() const { return kept_; }
 
   // An element for each row of the group; `matrix` may be work().
@@ -68,7 +73,7 @@ class RowGroups {
 
   Needs needs_;
   int64_t used_columns_, size_ = 0, first_ = 0;
-  Local kept_, results_, spare_, values_, work_;
+  Local kept_, results_, spare_, matrices_, values_, work_;
   RowCode code_;
 };
 

@@ -24,6 +24,13 @@ void set_lengths(Tiling& tiling, const ge::Shape& shape, const ge::Shape& unpadd
   tiling.originalHLength = static_cast<uint32_t>(unpadded.GetDim(2));
 }
 
+// Of a shape [B, S, H], or [B, S, H, H without its padding].
+template <typename Tiling>
+void set_lengths(Tiling& tiling, const ge::Shape& shape) {
+  set_lengths(tiling, shape, shape);
+  if (shape.GetDimNum() > 3) tiling.originalHLength = static_cast<uint32_t>(shape.GetDim(3));
+}
+
 }  // namespace aivsim::ascendc::library
 
 namespace AscendC {
@@ -67,6 +74,18 @@ inline void SoftMaxFlashV2TilingFunc(const ge::Shape& shape, uint32_t element_by
   SoftMaxTilingFunc(shape, element_bytes, temporary_bytes, tiling);
 }
 
+inline void GetSoftMaxFlashV3MaxMinTmpSize(const ge::Shape& shape, uint32_t element_bytes, uint32_t /*statistic_bytes*/,
+                                           uint32_t& maximum, uint32_t& minimum, bool /*update*/,
+                                           bool /*basic_block*/ = false) {
+  AIVSIM_LIBRARY::softmax_scratch(shape, element_bytes, true).tell(maximum, minimum);
+}
+
+inline void SoftMaxFlashV3TilingFunc(const ge::Shape& shape, uint32_t element_bytes, uint32_t /*statistic_bytes*/,
+                                     uint32_t temporary_bytes, SoftMaxTiling& tiling, bool /*update*/,
+                                     bool /*basic_block*/ = false) {
+  SoftMaxTilingFunc(shape, element_bytes, temporary_bytes, tiling);
+}
+
 inline bool GetRmsNormMaxMinTmpSize(const ge::Shape& shape, uint32_t element_bytes, uint32_t& maximum,
                                     uint32_t& minimum, bool /*basic_block*/ = false) {
   norm_scratch(AIVSIM_LIBRARY::Norm::Statistics::about_zero, shape, element_bytes).tell(maximum, minimum);
@@ -90,8 +109,35 @@ inline void GetLayerNormMaxMinTmpSize(const ge::Shape& shape, uint32_t element_b
 
 inline void GetLayerNormNDTilingInfo(const ge::Shape& shape, uint32_t /*temporary_bytes*/, uint32_t /*element_bytes*/,
                                      bool /*reuse_source*/, LayerNormTiling& tiling) {
-  AIVSIM_LIBRARY::set_lengths(tiling, shape, shape);
-  if (shape.GetDimNum() > 3) tiling.originalHLength = static_cast<uint32_t>(shape.GetDim(3));
+  AIVSIM_LIBRARY::set_lengths(tiling, shape);
+}
+
+#define AIVSIM_GRADIENT(Name, scratch)                                                                                 \
+  inline void Get##Name##MaxMinTmpSize(const ge::Shape& shape, uint32_t element_bytes, bool /*reuse_source*/,          \
+                                       uint32_t& maximum, uint32_t& minimum) {                                         \
+    AIVSIM_LIBRARY::scratch(shape.GetDim(0) * shape.GetDim(1), shape.GetDim(2), element_bytes).tell(maximum, minimum); \
+  }                                                                                                                    \
+  inline void Get##Name##NDTilingInfo(const ge::Shape& shape, uint32_t temporary_bytes, uint32_t /*element_bytes*/,    \
+                                      bool /*reuse_source*/, Name##Tiling& tiling) {                                   \
+    tiling.stackBufferSize = temporary_bytes;                                                                          \
+    AIVSIM_LIBRARY::set_lengths(tiling, shape);                                                                        \
+  }
+AIVSIM_GRADIENT(LayerNormGrad, source_gradient_scratch)
+AIVSIM_GRADIENT(LayerNormGradBeta, weight_gradients_scratch)
+#undef AIVSIM_GRADIENT
+
+inline bool GetDeepNormMaxMinTmpSize(const ge::Shape& shape, uint32_t element_bytes, bool reuse_source,
+                                     bool /*basic_block*/, uint32_t& maximum, uint32_t& minimum) {
+  GetLayerNormMaxMinTmpSize(shape, element_bytes, reuse_source, maximum, minimum);
+  return true;
+}
+
+// False if that much temporary space is too little.
+inline bool GetDeepNormTilingInfo(const ge::Shape& shape, const ge::Shape& unpadded, uint32_t temporary_bytes,
+                                  uint32_t element_bytes, bool /*reuse_source*/, bool /*basic_block*/,
+                                  DeepNormTiling& tiling) {
+  AIVSIM_LIBRARY::set_lengths(tiling, shape, unpadded);
+  return temporary_bytes >= norm_scratch(AIVSIM_LIBRARY::Norm::Statistics::computed, shape, element_bytes).least;
 }
 
 // From here on the shape is [A, R].
@@ -111,6 +157,17 @@ inline void GetNormalizeMaxMinTmpSize(const ge::Shape& shape, uint32_t /*weight_
                                       bool /*reuse_source*/, bool /*inverse_deviation*/, bool /*only_output*/,
                                       uint32_t& maximum, uint32_t& minimum) {
   norm_scratch(AIVSIM_LIBRARY::Norm::Statistics::given, shape, element_bytes).tell(maximum, minimum);
+}
+
+inline void GetWelfordUpdateMaxMinTmpSize(const ge::Shape& shape, uint32_t element_bytes, uint32_t /*moment_bytes*/,
+                                          bool /*reuse_source*/, bool /*in_place*/, uint32_t& maximum,
+                                          uint32_t& minimum) {
+  AIVSIM_LIBRARY::update_moments_scratch(shape.GetShapeSize(), element_bytes).tell(maximum, minimum);
+}
+
+inline void GetWelfordFinalizeMaxMinTmpSize(const ge::Shape& shape, uint32_t /*element_bytes*/, bool /*reuse_source*/,
+                                            uint32_t& maximum, uint32_t& minimum) {
+  maximum = minimum = AIVSIM_LIBRARY::join_moments_scratch(shape.GetShapeSize());
 }
 
 #undef AIVSIM_LIBRARY

@@ -21,13 +21,21 @@ isa::VectorOperand row_to_row(const Rows& rows, const Origin& origin) {
 }  // namespace
 
 void require_elements(Extent extent, const Origin& origin) {
-  if (extent.rows > 0 && extent.columns > 0) return;
-  stop(isa::FindingKind::bounds, origin, "the shape is %lld by %lld, and neither may be 0",
-       static_cast<long long>(extent.rows), static_cast<long long>(extent.columns));
+  const int64_t most = int64_t{addressable_ub_bytes()} * 8 / bits(isa::ElementType::int4);
+  const bool empty = extent.rows <= 0 || extent.columns <= 0;
+  if (!empty && extent.rows <= most / extent.columns) return;
+  stop(isa::FindingKind::bounds, origin, "the shape is %lld by %lld, %s", static_cast<long long>(extent.rows),
+       static_cast<long long>(extent.columns), empty ? "and both must be positive" : "which is more than UB holds");
+}
+
+void require_within_row(int64_t used_columns, int64_t columns, const Origin& origin) {
+  if (used_columns > 0 && used_columns <= columns) return;
+  stop(isa::FindingKind::bounds, origin, "it uses %lld elements of each row, and a row has room for 1 to %lld",
+       static_cast<long long>(used_columns), static_cast<long long>(columns));
 }
 
 void require_padded(int64_t columns, isa::ElementType type, const Origin& origin) {
-  if (columns * bytes(type) % isa::kBlockBytes == 0) return;
+  if (columns * bits(type) % (8 * int64_t{kBlockBytes}) == 0) return;
   stop(isa::FindingKind::alignment, origin, "rows must be a multiple of %u bytes apart, and %lld %s elements are not",
        isa::kBlockBytes, static_cast<long long>(columns), name(type));
 }
@@ -104,6 +112,25 @@ void RowCode::pack(const Local& dst, const Rows& rows, Extent extent) const {
                           .count = static_cast<uint32_t>(extent.columns)},
         origin_);
   vector_barrier(origin_);
+}
+
+void RowCode::fill_columns(const Rows& dst, int64_t rows, int64_t begin, int64_t end, double value) const {
+  const isa::ElementType type = dst.first.type;
+  const int64_t lanes = kBlockBytes / bytes(type), at_once = dst.pitch <= kLongestPitch ? kMostRepeats : 1;
+  const isa::Operation fill{
+      .opcode = Opcode::fill, .type = type, .scalar_slot = isa::ScalarSlot::a, .scalar = encode_number(type, value)};
+  while (begin < end) {
+    const int64_t block = begin / lanes * lanes, last = std::min(end, block + lanes);
+    write_mask({(uint64_t{1} << (last - block)) - (uint64_t{1} << (begin - block))}, origin_);
+    for (int64_t row = 0; row < rows; row += at_once) {
+      issue(isa::MemoryVector{.operation = fill,
+                              .dst = row_to_row(dst.at(row, block), origin_),
+                              .repeats = static_cast<uint32_t>(std::min(rows - row, at_once))},
+            origin_);
+    }
+    vector_barrier(origin_);
+    begin = last;
+  }
 }
 
 void RowCode::spread(const Local& blocks, const Local& elements, int64_t count) const {

@@ -36,8 +36,9 @@ constexpr int64_t padded_columns(int64_t columns, uint32_t element_bytes) {
   return element_bytes != 0 ? round_up_to_block(columns * element_bytes) / element_bytes : 0;
 }
 
-// These stop the launch otherwise.
+// These stop the launch otherwise. A matrix has at least one element, and no more than UB can hold.
 void require_elements(Extent extent, const Origin& origin);
+void require_within_row(int64_t used_columns, int64_t columns, const Origin& origin);
 void require_padded(int64_t columns, isa::ElementType type, const Origin& origin);
 
 // Every method ends with a barrier. The mask state is the caller's again after finish().
@@ -53,6 +54,8 @@ class RowCode {
   void copy(const Rows& dst, const Rows& src, Extent extent) const;
   // Writes the rows to `dst` without gaps, even if they are not whole blocks.
   void pack(const Local& dst, const Rows& rows, Extent extent) const;
+  // From column `begin` up to `end`, which need not be the start of a block.
+  void fill_columns(const Rows& dst, int64_t rows, int64_t begin, int64_t end, double value) const;
   // Block i of `blocks` is filled with element i. It writes a multiple of 8 blocks.
   void spread(const Local& blocks, const Local& elements, int64_t count) const;
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "isa/ascendc/tensor.h"
+#include "isa/ascendc/lowering.h"
 
 namespace aivsim::ascendc::library {
 
@@ -34,3 +34,21 @@ struct ScratchBytes {
 };
 
 }  // namespace aivsim::ascendc::library
+
+#define AIVSIM_TEMPORARY const LocalTensor<uint8_t>& temporary
+// Defines a vendor's function. `head` is its template parameters and `parameters` the others, each in parentheses. The
+// rest is its body, which has the Scratch `scratch` and the Origin `call`.
+#define AIVSIM_COMPOSITE_FORM(head, Name, parameters, given_scratch, ...) \
+  template <AIVSIM_LIST head>                                             \
+  void Name(AIVSIM_LIST parameters, AIVSIM_CALLER) {                      \
+    using namespace aivsim::ascendc;                                      \
+    using namespace aivsim::ascendc::library;                             \
+    [[maybe_unused]] const Scratch scratch = given_scratch;               \
+    const Origin call = aivsim::reg::origin(site, #Name);                 \
+    __VA_ARGS__;                                                          \
+  }
+// The forms with and without a temporary, which comes between the two lists of parameters.
+#define AIVSIM_COMPOSITE(head, Name, leading, trailing, ...)                                                  \
+  AIVSIM_COMPOSITE_FORM(head, Name, (AIVSIM_LIST leading, AIVSIM_TEMPORARY, AIVSIM_LIST trailing), temporary, \
+                        __VA_ARGS__)                                                                          \
+  AIVSIM_COMPOSITE_FORM(head, Name, (AIVSIM_LIST leading, AIVSIM_LIST trailing), {}, __VA_ARGS__)

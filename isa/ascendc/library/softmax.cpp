@@ -4,6 +4,7 @@
 
 #include "isa/ascendc/library/row_groups.h"
 #include "isa/ascendc/library/type_set.h"
+#include "isa/ascendc/reduce.h"
 
 namespace aivsim::ascendc::library {
 
@@ -32,6 +33,69 @@ RowGroups::Needs needs(const SoftMaxShapeInfo& shape, const Local& src, bool spa
 void exponentiate(const RowGroups& group, const Rows& values, const Rows& src, const Rows& maxima) {
   group.combine_rows(Opcode::sub, values, src, maxima);
   group.code().apply(Opcode::exp, values, values, group.extent());
+}
+
+constexpr int64_t kSegments = 8, kLanes = 64, kLeadingColumns = kSegments * kLanes;
+
+void require_segments(const SoftMaxShapeInfo& shape, const AscendC::SoftMaxParams& params, bool update,
+                      const Origin& origin) {
+  if (shape.srcK < kLeadingColumns || shape.srcK % kLanes != 0 || shape.oriSrcK != shape.srcK) {
+    stop(FindingKind::unsupported, origin,
+         "srcK is %u and oriSrcK %u, but they must be the same multiple of 64, from 512", shape.srcK, shape.oriSrcK);
+  }
+  if (params.splitMeanCnt != kSegments || (update && params.loopCnt == 0)) {
+    stop(FindingKind::unsupported, origin, "splitMeanCnt is %u and loopCnt %u, but they must be 8 and at least 1",
+         params.splitMeanCnt, params.loopCnt);
+  }
+}
+
+// A block for each row, with a sum for each segment. As the manual defines them, sum j has the jth 64 of the first 512
+// columns, and the jth 8 of each later 64. It uses the start of work(), and leaves that free.
+Rows segment_sums(const RowGroups& group, const Rows& x, const Origin& origin) {
+  const auto [rows, columns] = group.extent();
+  const Rows partial = Rows::padded(group.work().first, kLanes), sums{partial.at(rows).first, isa::kBlockBytes};
+  for (int64_t row = 0; row < rows; ++row) {
+    reduce_repeats(Opcode::block_sum, partial.at(row).first, x.at(row).first, Level::whole(kSegments), origin);
+  }
+  vector_barrier(origin);
+  for (int64_t column = kLeadingColumns; column < columns; column += kLanes) {
+    group.code().apply(Opcode::add, partial, partial, x.at(0, column), {rows, kLanes});
+  }
+  reduce_repeats(Opcode::block_sum, sums.first, partial.first, Level::whole(rows), origin);
+  vector_barrier(origin);
+  return sums;
+}
+
+// values = x + gain * (the segment's mean - the running mean). With `update`, the second half of the spare blocks gets
+// the same shift for the earlier mean.
+void shift_segments(const RowGroups& group, const Rows& values, const Rows& x, const SoftmaxCall::Shift& shift,
+                    bool update, const Origin& origin) {
+  const RowCode& code = group.code();
+  const Extent blocks = group.block_extent(), segment{blocks.rows, group.extent().columns / kSegments};
+  const double gain = shift.params.alpha / (1.0 - shift.params.alpha), weight = update ? 1.0 / shift.params.loopCnt : 1;
+  const Rows mean = group.spare_blocks(), work{group.work().first, isa::kBlockBytes};
+  const auto make_shifts = [&](const Rows& means) {
+    code.apply(Opcode::sub, means, means, mean, blocks);
+    code.apply(Opcode::mul, means, means, gain, blocks);
+  };
+  code.apply(Opcode::mul, mean, group.reduce_to_blocks(Opcode::add, x),
+             weight / static_cast<double>(group.extent().columns), blocks);
+  if (update) {
+    const Rows earlier = group.load_blocks(shift.earlier_means, mean.at(blocks.rows));
+    code.apply(Opcode::mul, work, earlier, 1 - weight, blocks);
+    code.apply(Opcode::add, mean, mean, work, blocks);
+    make_shifts(earlier);
+  }
+  group.store_blocks(shift.means, mean);
+
+  const Rows shifts = segment_sums(group, x, origin);
+  code.apply(Opcode::mul, shifts, shifts, 1 / static_cast<double>(segment.columns), blocks);
+  make_shifts(shifts);
+  code.spread(work.first, shifts.first, blocks.rows * kSegments);
+  for (int64_t i = 0; i < kSegments; ++i) {
+    const Rows own_blocks{work.at(i).first, kSegments * isa::kBlockBytes, 0};
+    code.apply(Opcode::add, values.at(0, i * segment.columns), x.at(0, i * segment.columns), own_blocks, segment);
+  }
 }
 
 }  // namespace
@@ -83,15 +147,24 @@ void SoftmaxCall::softmax_from_statistics(const Local& dst, const Local& sums, c
   group.code().finish();
 }
 
-void SoftmaxCall::flash(const Local& dst, const Local& src, const Running& running, bool update) const {
+void SoftmaxCall::flash(const Local& dst, const Local& src, const Running& running, bool update,
+                        const Shift* shift) const {
+  if (shift != nullptr) require_segments(shape_, shift->params, update, origin_);
   RowGroups group(needs(shape_, src, true), shape_.oriSrcK, scratch_, origin_);
   const RowCode& code = group.code();
   group.for_each([&] {
     const Extent blocks = group.block_extent();
-    const Rows values = group.values(dst), x = group.floats(src, values), factors = group.spare_blocks();
+    const Rows values = group.values(dst), factors = group.spare_blocks();
+    Rows x = group.floats(src, values);
+    if (shift != nullptr) {
+      shift_segments(group, values, x, *shift, update, origin_);
+      x = values;
+    }
     const Rows largest = group.reduce_to_blocks(Opcode::max, x);
     if (update) {
-      code.apply(Opcode::max, largest, largest, group.load_blocks(running.earlier_maxima, factors), blocks);
+      group.load_blocks(running.earlier_maxima, factors);
+      if (shift != nullptr) code.apply(Opcode::add, factors, factors, factors.at(blocks.rows), blocks);
+      code.apply(Opcode::max, largest, largest, factors, blocks);
       code.apply(Opcode::sub, factors, factors, largest, blocks);
       code.apply(Opcode::exp, factors, factors, blocks);
       group.store_blocks(running.corrections, factors);

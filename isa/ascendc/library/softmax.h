@@ -14,6 +14,12 @@ struct SoftMaxShapeInfo {
   uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0;
 };
 
+// The shape, which piece of the rows this is (from 1), into how many segments a piece is cut, and the shift's strength.
+struct SoftMaxParams {
+  uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0, loopCnt = 1, splitMeanCnt = 8;
+  float alpha = 0.9375;
+};
+
 enum class SoftmaxMode { SOFTMAX_NORMAL, SOFTMAX_OUTPUT_WITHOUT_BRC };
 struct SoftmaxConfig {
   bool isCheckTiling = true;
@@ -42,7 +48,13 @@ class SoftmaxCall {
   struct Running {
     Local sums, maxima, corrections, earlier_sums, earlier_maxima;
   };
-  void flash(const Local& dst, const Local& src, const Running& running, bool update) const;
+  // Before that, each segment of a row may be shifted by how far its mean is from the row's running mean.
+  struct Shift {
+    Local means, earlier_means;
+    AscendC::SoftMaxParams params;
+  };
+  void flash(const Local& dst, const Local& src, const Running& running, bool update,
+             const Shift* shift = nullptr) const;
   // With `sums_only`, the sum of gradient * src; otherwise (gradient - that sum) * src.
   void gradient(const Local& dst, const Local& gradient, const Local& src, bool sums_only) const;
   // Fills the rows whose maximum has the bits `from`. Returns whether there were any.
@@ -100,6 +112,18 @@ AIVSIM_SOFTMAX((typename T, bool ReuseSource = false, bool Fractal = false), Sof
 AIVSIM_SOFTMAX((typename T, bool BasicBlock = false, bool Fractal = false), SoftmaxGradFront,
                (const LocalTensor<T>& gradient, const LocalTensor<T>& src), (), Fractal, {},
                gradient(dst, gradient, src, true))
+
+AIVSIM_COMPOSITE((typename T, typename U, bool Update = false, bool ReuseSource = false, bool BasicBlock = false,
+                  bool Fractal = false, const SoftmaxConfig& Config = SOFTMAX_DEFAULT_CFG),
+                 SoftmaxFlashV3,
+                 (const LocalTensor<T>& dst, const LocalTensor<U>& means, AIVSIM_STATISTICS,
+                  const LocalTensor<T>& corrections, const LocalTensor<U>& earlier_means,
+                  const LocalTensor<U>& earlier_sums, const LocalTensor<U>& earlier_maxima),
+                 (const SoftMaxTiling& tiling, const SoftMaxParams& params),
+                 const SoftmaxCall::Shift shift{means, earlier_means, params};
+                 SoftmaxCall({params.srcM, params.srcK, params.oriSrcM, params.oriSrcK}, Config, src.GetShapeInfo(),
+                             tiling, Fractal, aivsim::isa::element_type_of<T>(), scratch, call)
+                     .flash(dst, src, {sums, maxima, corrections, earlier_sums, earlier_maxima}, Update, &shift))
 
 #undef AIVSIM_SOFTMAX_FORM
 #undef AIVSIM_SOFTMAX

@@ -24,6 +24,10 @@ inline void tell_factors(const Function& function, uint32_t element_bytes, uint3
   extra_bytes = need(0);
 }
 
+inline const ge::Shape& larger(const ge::Shape& a, const ge::Shape& b) {
+  return a.GetShapeSize() > b.GetShapeSize() ? a : b;
+}
+
 // A shape as a matrix whose rows are its last axis.
 inline int64_t columns_of(const ge::Shape& shape) { return shape.GetDim(shape.GetDimNum() - 1); }
 inline int64_t rows_of(const ge::Shape& shape) {
@@ -128,7 +132,7 @@ inline void GetXorMaxMinTmpSize(const ge::Shape& shape, uint32_t /*element_bytes
 
 inline void GetPowerMaxMinTmpSize(const ge::Shape& base, const ge::Shape& exponent, bool is_integer,
                                   uint32_t element_bytes, bool /*reuse_source*/, AIVSIM_SIZES) {
-  const ge::Shape& shape = base.GetShapeSize() > exponent.GetShapeSize() ? base : exponent;
+  const ge::Shape& shape = AIVSIM_LIBRARY::larger(base, exponent);
   (is_integer ? scratch_bytes(AIVSIM_LIBRARY::kPower, aivsim::isa::ElementType::int32, shape.GetShapeSize())
               : float_scratch(AIVSIM_LIBRARY::kPower, shape, element_bytes))
       .tell(maximum, minimum);
@@ -179,6 +183,36 @@ inline void GetBroadCastMaxMinTmpSize(AIVSIM_PLATFORM, const ge::Shape& src, con
   AIVSIM_LIBRARY::broadcast_scratch(rows, dst.GetShapeSize() / rows, element_bytes).tell(maximum, minimum);
 }
 
+#define AIVSIM_QUANTIZATION(Name, ...)                                                                      \
+  inline void Get##Name##MaxMinTmpSize(const ge::Shape& shape, __VA_ARGS__, AIVSIM_SIZES) {                 \
+    AIVSIM_LIBRARY::quantization_scratch(AIVSIM_LIBRARY::rows_of(shape), AIVSIM_LIBRARY::columns_of(shape)) \
+        .tell(maximum, minimum);                                                                            \
+  }
+#define AIVSIM_ANTIQUANTIZATION(Name) \
+  AIVSIM_QUANTIZATION(Name, const ge::Shape& /*scale*/, bool /*transposed*/, ge::DataType /*src*/, ge::DataType /*dst*/)
+AIVSIM_QUANTIZATION(AscendQuant, uint32_t /*element_bytes*/)
+AIVSIM_QUANTIZATION(Quantize, uint32_t /*element_bytes*/)
+AIVSIM_QUANTIZATION(AscendDequant, uint32_t /*element_bytes*/)
+AIVSIM_QUANTIZATION(Dequantize, uint32_t /*element_bytes*/)
+AIVSIM_ANTIQUANTIZATION(AscendAntiQuant)
+AIVSIM_ANTIQUANTIZATION(AntiQuantize)
+
+inline void GetDropOutMaxMinTmpSize(const ge::Shape& shape, uint32_t element_bytes, bool /*reuse_source*/,
+                                    AIVSIM_SIZES) {
+  AIVSIM_LIBRARY::filter_scratch(shape.GetShapeSize(), element_bytes, 1).tell(maximum, minimum);
+}
+
+// One of the first two shapes is that of the number.
+#define AIVSIM_SELECTION(Name)                                                                                      \
+  inline void Get##Name##MaxMinTmpSize(const ge::Shape& first, const ge::Shape& second, uint32_t element_bytes,     \
+                                       const ge::Shape& /*mask*/, uint32_t mask_bytes, bool /*reuse_mask*/,         \
+                                       AIVSIM_SIZES) {                                                              \
+    AIVSIM_LIBRARY::filter_scratch(AIVSIM_LIBRARY::larger(first, second).GetShapeSize(), element_bytes, mask_bytes) \
+        .tell(maximum, minimum);                                                                                    \
+  }
+AIVSIM_SELECTION(Select)
+AIVSIM_SELECTION(SelectWithBytesMask)
+
 inline void GetArangeMaxMinTmpSize(AIVSIM_SIZES) { maximum = minimum = 0; }
 inline void GetArithProgressionMaxMinTmpSize(AIVSIM_SIZES) { GetArangeMaxMinTmpSize(maximum, minimum); }
 
@@ -190,5 +224,8 @@ inline void GetArithProgressionMaxMinTmpSize(AIVSIM_SIZES) { GetArangeMaxMinTmpS
 #undef AIVSIM_PLAIN
 #undef AIVSIM_WITH_PLATFORM
 #undef AIVSIM_REDUCTION
+#undef AIVSIM_QUANTIZATION
+#undef AIVSIM_ANTIQUANTIZATION
+#undef AIVSIM_SELECTION
 
 }  // namespace AscendC
