@@ -225,7 +225,9 @@ int check(const Texts& arguments) {
                  [&](const std::string& file) { junit_file = file; }),
              "also write the results as JUnit XML");
   workers.add_to(line);
-  line.add_simulation_options(common).add_output_options(common).add_json_option(common);
+  line.add_simulation_options(common)
+      .add_output_options(common, "write each job's results below this folder (default: none)")
+      .add_json_option(common);
   const auto paths = line.parse(arguments);
   if (!paths) return kPassed;
   if (paths->empty() || std::ranges::count(*paths, "") != 0)

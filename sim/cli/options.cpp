@@ -106,17 +106,17 @@ CommandLine& CommandLine::add_simulation_options(CommonOptions& common) {
   return *this;
 }
 
-CommandLine& CommandLine::add_folder_option(CommonOptions& common) {
+CommandLine& CommandLine::add_folder_option(CommonOptions& common, const char* help) {
   const auto out = [&](const std::string& folder) {
     if (folder.empty()) throw InputError("--out takes a folder's name, which cannot be empty");
     common.out = folder;
   };
-  add()("out", value<std::string>("DIR", out), "the folder for the results (default aivsim-out)");
+  add()("out", value<std::string>("DIR", out), help);
   return *this;
 }
 
-CommandLine& CommandLine::add_output_options(CommonOptions& common) {
-  add_folder_option(common);
+CommandLine& CommandLine::add_output_options(CommonOptions& common, const char* folder_help) {
+  add_folder_option(common, folder_help);
   add()("no-html", when_given([&] { common.page = false; }), "write no report.html");
 
   using runtime::TraceDetail;

@@ -36,9 +36,9 @@ class CommandLine {
   // --chip --set --auto-sync --time-limit --suppress --werror
   CommandLine& add_simulation_options(CommonOptions& common);
   // --out
-  CommandLine& add_folder_option(CommonOptions& common);
+  CommandLine& add_folder_option(CommonOptions& common, const char* help = kFolderHelp);
   // --out --no-html --no-trace --trace-...
-  CommandLine& add_output_options(CommonOptions& common);
+  CommandLine& add_output_options(CommonOptions& common, const char* folder_help = kFolderHelp);
   CommandLine& add_json_option(CommonOptions& common);
   // For the command's own: add()("update", boost::program_options::bool_switch(&update), "...").
   boost::program_options::options_description_easy_init add() { return options_.add_options(); }
@@ -50,6 +50,8 @@ class CommandLine {
   std::vector<std::string> take_others(std::vector<std::string>& arguments) const;
 
  private:
+  static constexpr const char* kFolderHelp = "the folder for the results (default aivsim-out)";
+
   std::string usage_;
   boost::program_options::options_description options_;
 };

@@ -182,6 +182,7 @@ TEST_CASE("list names the chips and kernels, and each command has help") {
     const Outcome help = workspace.run(fmt::format("aivsim {} --help", command));
     CHECK((help.status == 0 && help.says(fmt::format("Usage: aivsim {}", command))));
   }
+  CHECK(!workspace.run("aivsim check --help").says("aivsim-out"));
 }
 
 }  // namespace
