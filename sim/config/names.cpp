@@ -108,9 +108,12 @@ std::optional<ElementType> find_element_type(std::string_view typed) {
   return std::nullopt;
 }
 
-std::vector<std::string> element_type_names() {
-  std::vector<std::string> names;
-  for (const isa::ElementTypeInfo& type : isa::kElementTypes) names.emplace_back(type.name);
+const std::vector<std::string>& element_type_names() {
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> all;
+    for (const isa::ElementTypeInfo& type : isa::kElementTypes) all.emplace_back(type.name);
+    return all;
+  }();
   return names;
 }
 

@@ -29,6 +29,6 @@ std::string in_quotes(std::string_view text);
 std::optional<isa::ElementType> find_element_type(std::string_view typed);
 
 // One name for each type.
-std::vector<std::string> element_type_names();
+const std::vector<std::string>& element_type_names();
 
 }  // namespace aivsim::config
