@@ -5,6 +5,7 @@
 #include <set>
 
 #include "sim/explore/pairing.h"
+#include "sim/report/report.h"
 
 namespace aivsim::explore {
 namespace {
@@ -21,7 +22,7 @@ typename Map::mapped_type or_nothing(const Map& map, const typename Map::key_typ
 
 // A report's microseconds have six decimals, and the rest of their sum is noise.
 Change change_of(const std::string& name, const Figures& a, const Figures& b) {
-  const auto rounded = [](double value) { return std::trunc(value) == value ? value : std::round(value * 1e6) / 1e6; };
+  const auto rounded = [](double value) { return std::trunc(value) == value ? value : report::rounded(value); };
   return {name, rounded(or_nothing(a, name)), rounded(or_nothing(b, name))};
 }
 

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/explore/difference.h"
+#include "sim/report/report.h"
 
 namespace aivsim::explore {
 namespace {
@@ -10,7 +11,7 @@ using Json = nlohmann::ordered_json;
 
 Json number(double value) {
   if (std::trunc(value) == value && std::abs(value) < 0x1p63) return static_cast<int64_t>(value);
-  return std::round(value * 1e6) / 1e6;
+  return report::rounded(value);
 }
 
 Json json_of(const Change& change) {

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <sstream>
 
 #include "sim/config/input_log.h"
@@ -80,7 +79,7 @@ Row row_of(const report::Report& report) {
   row.timed = !report.launches.empty() && std::ranges::all_of(report.launches, &report::Launch::completed);
   if (!row.timed) return row;
   row.cycles = report.cycles();
-  row.task_us = std::round(report.task_us() * 1e6) / 1e6;
+  row.task_us = report::rounded(report.task_us());
   const report::Launch& longest = *std::ranges::max_element(report.launches, {}, &report::Launch::cycles);
   row.bound = longest.bound;
   row.cores_used = longest.cores_used;

@@ -11,9 +11,6 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kFormat = 1;
 
-// Enough for any cycle count, and without the last bits, which are noise.
-double rounded(double value) { return std::round(value * 1e6) / 1e6; }
-
 const char* status(bool passed) { return passed ? "passed" : "failed"; }
 
 template <typename Item, typename Describe>
@@ -175,6 +172,8 @@ Json values_json(const ValueCheck& check) {
 }
 
 }  // namespace
+
+double rounded(double value) { return std::round(value * 1e6) / 1e6; }
 
 bool Report::passed() const {
   const auto is_error = [](const events::Finding& finding) { return finding.severity == isa::Severity::error; };

@@ -116,6 +116,9 @@ struct Report {
   double task_us() const;
 };
 
+// To the six decimals of report.json; the rest is noise. Text shows this too, so that all agree on the last digit.
+double rounded(double value);
+
 // The text of report.json.
 std::string to_json(const Report& report);
 

@@ -164,7 +164,7 @@ std::string launch_rows(const Launch& launch, double clock_mhz) {
                                           counted(launch.cores_used, "core")));
   if (!launch.completed) return text + row("time", "stopped after " + counted(launch.cycles, "cycle"));
   text += row("time", fmt::format("{} = {:.2f} us; {:.2f} us with the launch{}", counted(launch.cycles, "cycle"),
-                                  static_cast<double>(launch.cycles) / clock_mhz, launch.task_us,
+                                  static_cast<double>(launch.cycles) / clock_mhz, rounded(launch.task_us),
                                   on_cpus ? " (uncalibrated)" : ""));
   if (on_cpus) return text;
   return text + row("busy", utilisation(launch.pipes, launch.cycles)) +
@@ -198,9 +198,10 @@ std::string kernel_rows(const Report& report) {
     return std::tie(b.cycles, a.longest) < std::tie(a.cycles, b.longest);
   });
 
-  std::string text = row("time", fmt::format("{} = {:.2f} us; {:.2f} us with the {}", counted(report.cycles(), "cycle"),
-                                             static_cast<double>(report.cycles()) / report.clock_mhz, report.task_us(),
-                                             counted(report.launches.size(), "launch", "es")));
+  std::string text =
+      row("time", fmt::format("{} = {:.2f} us; {:.2f} us with the {}", counted(report.cycles(), "cycle"),
+                              static_cast<double>(report.cycles()) / report.clock_mhz, rounded(report.task_us()),
+                              counted(report.launches.size(), "launch", "es")));
   for (const Total& total : std::span(totals).first(std::min(totals.size(), kKernelsShown))) {
     const Launch& longest = *total.longest;
     std::string state = fmt::format("{}; bound: {}", utilisation(total.pipes, total.cycles), longest.bound);

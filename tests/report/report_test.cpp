@@ -172,6 +172,14 @@ TEST_CASE("the summary gives verdict, time, utilisation, bound and files, and st
   CHECK(std::ranges::count(many, '\n') <= 13);
 }
 
+TEST_CASE("the summary rounds the time that report.json holds, as diff and sweep must") {
+  report::Report report;
+  report.launches = {figures_of({}, end_at(10))};
+  report.launches[0].task_us = 6.1250001;
+  CHECK(nlohmann::json::parse(to_json(report)).at("task_us") == 6.125);
+  CHECK(contains(summary_text(report, ""), "6.12 us with the launch"));
+}
+
 TEST_CASE("a suppression matches by kind, by whole path components and by either side's line") {
   const events::Finding finding = finding_at("./src/vadd.asc");
   for (const char* rule : {"race", "race:vadd.asc", "race:src/vadd.asc:1", "race:vadd.asc:2", "race:/p/src/vadd.asc"}) {
