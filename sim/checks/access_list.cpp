@@ -23,10 +23,8 @@ auto shape_key(const PastAccess& access) {
 }  // namespace
 
 bool PastAccess::absorb(const PastAccess& next) {
-  if (next.epoch != epoch || next.kind != kind || next.origin.line != origin.line || next.origin.file != origin.file ||
-      long_running || next.long_running || !extend(region, next.region)) {
+  if (next.epoch != epoch || next.long_running || !is_like(next.kind, next.origin) || !extend(region, next.region))
     return false;
-  }
   end = region.hull().end;
   change = together(change, next.change);
   return true;
@@ -34,15 +32,11 @@ bool PastAccess::absorb(const PastAccess& next) {
 
 void AccessList::add(const PastAccess& access, Ordering& ordering, isa::Pipe pipe) {
   hull_ = {std::min(hull_.begin, access.region.base), std::max(hull_.end, access.end)};
-  // A loop's operands take turns, so each looks among the last few for the one that it continues.
-  constexpr size_t kMostOperands = 3;
-  uint32_t at = newest_;
-  for (size_t i = 0; i < kMostOperands && at != kNone && entries_[at].epoch == access.epoch; ++i) {
-    Entry& stream = entries_[at];
-    const bool continues = access.region.base > stream.region.base && access.region.base <= stream.end + kLongestGap;
-    if (continues && stream.absorb(access)) return;
-    at = stream.older;
-  }
+  const auto absorbs = [&](Entry& stream) {
+    return access.region.base > stream.region.base && access.region.base <= stream.end + kLongestGap &&
+           stream.absorb(access);
+  };
+  if (any_recent(access.epoch, absorbs)) return;
   if (entries_.size() >= limit_) {
     join(ordering.boundaries(pipe));
     limit_ = std::max(kLeastLimit, 3 * entries_.size());
@@ -52,7 +46,7 @@ void AccessList::add(const PastAccess& access, Ordering& ordering, isa::Pipe pip
       link_as_newest(i);
     }
   }
-  at = latest_by_slot_[slot_of(access.region)] = static_cast<uint32_t>(entries_.size());
+  const uint32_t at = latest_by_slot_[slot_of(access.region)] = static_cast<uint32_t>(entries_.size());
   entries_.push_back({access});
   link_as_newest(at);
 }

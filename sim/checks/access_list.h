@@ -28,6 +28,9 @@ struct PastAccess {
   events::InstructionId instruction = 0;
   Change change;
 
+  bool is_like(semantics::AccessKind other_kind, const isa::Origin& other) const {
+    return other.line == origin.line && other.file == origin.file && other_kind == kind && !long_running;
+  }
   // Takes in `next` if the two together are a region, and are alike in what a finding would say of them.
   bool absorb(const PastAccess& next);
 };
@@ -47,6 +50,16 @@ class AccessList {
       link_as_newest(at);
     }
     return &entry;
+  }
+  // Takes in an access that starts where a recent one from the same line ends, as add() would.
+  bool lengthen(semantics::Range bytes, Epoch epoch, semantics::AccessKind kind, const isa::Origin& origin) {
+    return any_recent(epoch, [&](Entry& stream) {
+      if (stream.end != bytes.begin || !stream.region.dense() || !stream.is_like(kind, origin)) return false;
+      stream.region.run += bytes.size();
+      stream.end = bytes.end;
+      hull_.end = std::max(hull_.end, bytes.end);
+      return true;
+    });
   }
   void add(const PastAccess& access, Ordering& ordering, isa::Pipe pipe);
   void clear();
@@ -75,6 +88,16 @@ class AccessList {
 
   static size_t slot_of(const semantics::Region& region) {
     return (region.base * 0x9e3779b97f4a7c15 + region.run * 0xc2b2ae3d27d4eb4f) >> 58;
+  }
+  // A loop's operands take turns, so each looks among the last few for the one that it continues.
+  template <typename Test>
+  bool any_recent(Epoch epoch, Test test) {
+    constexpr size_t kMostOperands = 3;
+    uint32_t at = newest_;
+    for (size_t i = 0; i < kMostOperands && at != kNone && entries_[at].epoch == epoch; ++i, at = entries_[at].older) {
+      if (test(entries_[at])) return true;
+    }
+    return false;
   }
   void link_as_newest(uint32_t at) {
     entries_[at].older = newest_;

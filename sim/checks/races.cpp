@@ -26,11 +26,10 @@ bool repeats_previous(const Touches& touches, size_t i) {
          access[-1].space == access->space;
 }
 
-// A bit for each pipe whose epoch is past what is known.
+// A byte of 1 for each pipe whose epoch is past what is known.
 uint32_t pipes_ahead(Clock epochs, Clock known) {
-  const auto words = std::bit_cast<std::array<uint64_t, 2>>((epochs > known) & Clock{1, 2, 4, 8});
-  const uint64_t halves = words[0] | words[1];
-  return static_cast<uint32_t>(halves | halves >> 32);
+  using Bytes = uint8_t __attribute__((vector_size(isa::kPipeCount)));
+  return std::bit_cast<uint32_t>(__builtin_convertvector(epochs > known, Bytes)) & 0x01010101;
 }
 
 const char* verb(AccessKind kind) { return kind == AccessKind::read ? "reads" : "writes"; }
@@ -92,7 +91,7 @@ void Races::for_each_conflict(const Touches& touches, Visit visit) const {
     const uint32_t writers = pipes_ahead(history->last_write, known);
     const uint32_t readers = access.kind != AccessKind::read ? pipes_ahead(history->last_read, known) : 0;
     for (uint32_t pipes = writers | readers; pipes != 0; pipes &= pipes - 1) {
-      const int other = std::countr_zero(pipes);
+      const int shift = std::countr_zero(pipes), other = shift / 8;
       const auto compare = [&](const PastAccess& past) {
         if (past.kind == AccessKind::atomic && access.kind == AccessKind::atomic) return;
         const bool dense = past.region.dense() && access.region.dense();
@@ -101,8 +100,8 @@ void Races::for_each_conflict(const Touches& touches, Visit visit) const {
                   : first_overlap(past.region, access.region);
         if (shared) visit(Conflict{past, static_cast<Pipe>(other), access, touches.origin(i), *shared});
       };
-      if ((writers >> other & 1) != 0) history->writes[other].for_each_unordered(known[other], hull, compare);
-      if ((readers >> other & 1) != 0) history->reads[other].for_each_unordered(known[other], hull, compare);
+      if ((writers >> shift & 1) != 0) history->writes[other].for_each_unordered(known[other], hull, compare);
+      if ((readers >> shift & 1) != 0) history->reads[other].for_each_unordered(known[other], hull, compare);
     }
   }
 }
@@ -184,16 +183,19 @@ void Races::record(const Touches& touches) {
     Clock& last = reads ? history->last_read : history->last_write;
     last = later(last, now);
     AccessList& list = (reads ? history->reads : history->writes)[index(pipe)];
+    if (in_ub && pipe == Pipe::s && list.lengthen(access.region.hull(), epoch, access.kind, touches.origin(i)))
+      continue;
+    const bool changes = !in_ub && touches.change != nullptr;
     const bool long_running = !reads && is_long_producer(touches);
     if (PastAccess* earlier = list.renew(access.region, access.kind)) {
       earlier->epoch = epoch;
       earlier->long_running = long_running;
       earlier->origin = touches.origin(i);
       earlier->instruction = touches.place.instruction;
-      if (!in_ub) earlier->change = touches.change;
+      if (changes) earlier->change = *touches.change;
     } else {
       list.add({access.region, access.region.hull().end, epoch, access.kind, long_running, touches.origin(i),
-                touches.place.instruction, in_ub ? Change{} : touches.change},
+                touches.place.instruction, changes ? *touches.change : Change{}},
                ordering_, pipe);
     }
   }

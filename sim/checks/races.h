@@ -18,7 +18,7 @@ struct Touches {
   std::span<const semantics::Access> accesses;
   std::span<const isa::Origin> origins{};  // of each access, where they differ from the place's
   const Allocation* allocation = nullptr;
-  Change change{};
+  const Change* change = nullptr;  // of a store
   const isa::MemoryVector* vector = nullptr;
   const semantics::Lanes* lanes = nullptr;
   bool bypass_l2 = false;

@@ -61,6 +61,9 @@ class UbTaint {
     define_writes(footprint);
   }
   void follow_scalar(const semantics::Access& access, const TaintedAllocation* global, const events::Place& place);
+  void follow_scalar(const semantics::Access& access, const events::Place& place) {
+    if (bytes_.near(access.region.hull())) follow_scalar(access, nullptr, place);
+  }
   void read_accumulator(const events::Place& place);
 
   // For following data through registers: the flags of what a footprint reads go to the shadow UB, and those of what it

@@ -70,6 +70,8 @@ struct Executed {
   Activity activity = Activity::work;
   bool automatic = false;  // inserted by automatic synchronisation
   isa::Sync sync;          // for a release, acquire or barrier
+  // Events of one device with the same number agree in name, origin, pipe, activity and sync. It counts up from 1.
+  uint32_t form = 0;
 
   // For an instruction of another pipe, the scalar unit first waits for room in that pipe's queue and then spends
   // `dispatch_cycles`, its own busy time, which end at `dispatched`.
@@ -133,10 +135,10 @@ class Listener {
 
   virtual void launch_begun(const LaunchBegun& /*event*/) {}
   virtual void executed(const Executed& /*event*/) {}
-  // Asked once: `accessed` is called only for those that want it.
-  virtual bool wants_accesses() const { return false; }
+  // Asked before each few hundred instructions of a core: `accessed` is called only for those that want it.
+  virtual bool wants_accesses(uint32_t /*core*/) const { return false; }
   virtual void accessed(const Accessed& /*event*/) {}
-  // Likewise for `function_issued`.
+  // Likewise for `function_issued`, but asked once.
   virtual bool wants_functions() const { return false; }
   virtual void function_issued(const FunctionIssued& /*event*/) {}
   virtual void cpu_shard(const CpuShard& /*event*/) {}

@@ -56,9 +56,11 @@ void Explainer::executed(const Executed& event) {
   if (core.recorder) core.recorder->executed(event);
 }
 
-void Explainer::accessed(const events::Accessed& event) {
-  if (!cores_.empty() && cores_[event.core].recorder) cores_[event.core].recorder->accessed(event);
+bool Explainer::wants_accesses(uint32_t core) const {
+  return !cores_.empty() && cores_[core].recorder && cores_[core].recorder->wants_accesses();
 }
+
+void Explainer::accessed(const events::Accessed& event) { cores_[event.core].recorder->accessed(event); }
 
 void Explainer::launch_ended(const events::LaunchEnded& event) {
   if (!cores_.empty() && event.completed) {

@@ -20,7 +20,7 @@ class Explainer final : public events::Listener {
 
   void launch_begun(const events::LaunchBegun& event) override;
   void executed(const Executed& event) override;
-  bool wants_accesses() const override { return true; }
+  bool wants_accesses(uint32_t core) const override;
   void accessed(const events::Accessed& event) override;
   void launch_ended(const events::LaunchEnded& event) override;
 

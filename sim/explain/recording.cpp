@@ -59,20 +59,16 @@ const semantics::Region* Step::region_in(isa::MemorySpace space) const {
   return found != accesses.end() ? &found->region : nullptr;
 }
 
-uint32_t Recorder::line_of(const Executed& event) {
+uint32_t Recorder::find_line(const Executed& event) {
   const isa::Origin& origin = event.origin;
   const bool waits = event.activity == Activity::acquire && uses_channel(event);
-  const Key<const char*> key{origin.file,
-                             origin.line,
-                             origin.call,
-                             event.name,
-                             event.pipe,
-                             waits ? event.sync.pipe : Pipe::all,
-                             waits ? event.sync.id : 0};
-  Cached& cached = cache_[(reinterpret_cast<uintptr_t>(event.name) + reinterpret_cast<uintptr_t>(origin.call) * 3 +
-                           size_t{origin.line} * 37 + index(event.pipe) * size_t{101} + std::get<6>(key) * 11) %
-                          cache_.size()];
-  if (cached.key == key) return cached.line;
+  const Key key{origin.file,
+                origin.line,
+                origin.call,
+                event.name,
+                event.pipe,
+                waits ? event.sync.pipe : Pipe::all,
+                waits ? event.sync.id : 0};
   const auto [place, is_new] = line_indices_.emplace(key, lines_.size());
   if (is_new) {
     lines_.push_back({.file = origin.file,
@@ -82,8 +78,14 @@ uint32_t Recorder::line_of(const Executed& event) {
                       .pipe = event.pipe,
                       .waits_for = waits ? checks::describe_channel(event.sync) : ""});
   }
-  cached = {key, place->second};
-  return cached.line;
+  return place->second;
+}
+
+inline uint32_t Recorder::line_of(const Executed& event) {
+  constexpr uint32_t kUnknown = ~0U;
+  if (event.form >= lines_by_form_.size()) lines_by_form_.resize(event.form + 1, kUnknown);
+  uint32_t& line = lines_by_form_[event.form];
+  return line != kUnknown ? line : line = find_line(event);
 }
 
 void Recorder::executed(const Executed& event) {

@@ -50,16 +50,13 @@ struct Recording {
 class Recorder {
  public:
   void executed(const Executed& event);
+  // An instruction that waits for a later set takes effect late, so the recording being full is not enough.
+  bool wants_accesses() const { return instructions_ < 2 * kRecordedInstructions; }
   void accessed(const events::Accessed& event);
   Recording finish(Cycle start, Cycle end);
 
  private:
-  template <typename Text>
-  using Key = std::tuple<Text, uint32_t, Text, Text, Pipe, Pipe, int64_t>;
-  struct Cached {
-    Key<const char*> key{};
-    uint32_t line = 0;
-  };
+  using Key = std::tuple<std::string_view, uint32_t, std::string_view, std::string_view, Pipe, Pipe, int64_t>;
   struct Touch {
     events::InstructionId id = 0;
     size_t first_access = 0, accesses = 0;
@@ -67,12 +64,13 @@ class Recorder {
     bool bypass_l2 = false;
   };
 
+  uint32_t find_line(const Executed& event);
   uint32_t line_of(const Executed& event);
   void attach_accesses(std::vector<Step>& steps);
 
   std::vector<report::LineFigures> lines_;
-  std::map<Key<std::string_view>, uint32_t> line_indices_;
-  std::array<Cached, 509> cache_{};
+  std::map<Key, uint32_t> line_indices_;
+  std::vector<uint32_t> lines_by_form_;
   std::array<PipeAccount, isa::kPipeCount> accounts_{};
   std::array<uint32_t, isa::kPipeCount> last_work_lines_{};
   uint64_t instructions_ = 0;

@@ -37,14 +37,13 @@ struct Environment {
         forms(most_plans),
         vector_plans(most_plans),
         copy_plans(most_plans) {
-    std::ranges::copy_if(listeners, std::back_inserter(access_listeners), &events::Listener::wants_accesses);
     std::ranges::copy_if(listeners, std::back_inserter(function_listeners), &events::Listener::wants_functions);
   }
 
   const config::Chip& chip;
   bool auto_sync;
   events::Findings& findings;
-  std::vector<events::Listener*> listeners, access_listeners, function_listeners;
+  std::vector<events::Listener*> listeners, function_listeners;
   std::function<bool(const isa::Sync&, const isa::Origin&)> omit_sync;
 
   GlobalMemory global_memory{findings};

@@ -52,6 +52,7 @@ const Form& Forms::of(const isa::Origin& origin, const char* name, const Demand&
                          .activity = activity_of(kind),
                          .automatic = automatic,
                          .sync = sync,
+                         .form = ++made_,
                          .dispatch_cycles = dispatch,
                          .instructions = instructions,
                          .bank_conflict_cycles = conflicts}});

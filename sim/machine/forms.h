@@ -39,6 +39,7 @@ class Forms {
     return {line_word(origin), words[0], words[1], address_of(origin.call), address_of(origin.file)};
   }
 
+  uint32_t made_ = 0;
   Known known_;
   timing::Memo<10, Form> all_{decltype(all_)::kUnlimited};
 };

@@ -52,6 +52,9 @@ void FrontEnd::begin_block(uint32_t block) {
 const Batch& FrontEnd::next_batch() {
   batch_.tickets.clear();
   batch_.transfers.clear();
+  access_listeners_.clear();
+  std::ranges::copy_if(environment_.listeners, std::back_inserter(access_listeners_),
+                       [this](const events::Listener* listener) { return listener->wants_accesses(core_); });
   running_ = this;
   const std::optional<Fault> fault = FaultTrap::run([this] {
     FaultTrap::check_time();
@@ -161,7 +164,7 @@ void FrontEnd::check_races(const checks::Touches& touches, bool held) {
   if (conflicts.automatic_pipes != 0 && !held) synchronise_automatically(conflicts.automatic_pipes, touches.place);
   if (conflicts.others) races_.report(touches);
   races_.record(touches);
-  for (events::Listener* listener : environment_.access_listeners) {
+  for (events::Listener* listener : access_listeners_) {
     listener->accessed({touches.place.instruction, core_, context_.block, touches.place.pipe, touches.place.origin,
                         touches.accesses, touches.vector, touches.lanes, touches.bypass_l2});
   }

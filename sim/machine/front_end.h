@@ -152,6 +152,7 @@ class FrontEnd {
   uint32_t possible_flag_writes_ = 0;
 
   Batch batch_;
+  std::vector<events::Listener*> access_listeners_;  // of this batch
   events::InstructionId last_id_;
   // For a crash: that of a form, which need not be copied, or else the copy.
   const isa::Origin* last_origin_ = &copied_origin_;

@@ -218,6 +218,7 @@ void FrontEnd::issue(const isa::StridedLoad& instruction, const isa::Origin& ori
 template <typename Instruction>
 void FrontEnd::perform_copy(const Instruction& instruction, const semantics::Modes& modes, GlobalBuffer* buffer,
                             const Place& place, bool held) {
+  checks::Change change;
   checks::Touches touches{.place = place, .accesses = footprint_, .allocation = buffer};
   if constexpr (std::is_same_v<Instruction, isa::Copy>) {
     touches.bypass_l2 = instruction.bypass_l2;
@@ -225,7 +226,7 @@ void FrontEnd::perform_copy(const Instruction& instruction, const semantics::Mod
       const Range changed = changed_bytes(instruction, storage_.ub);
       const uint64_t shift = changed.begin != 0 ? buffer->device - buffer->host : 0;
       const uint32_t order = ++environment_.global_stores;
-      touches.change = {{changed.begin + shift, changed.end + shift}, order, order};
+      touches.change = &(change = {{changed.begin + shift, changed.end + shift}, order, order});
     }
   }
   check_races(touches, held);

@@ -75,19 +75,25 @@ void FrontEnd::issue(isa::ScalarWork work, const isa::Origin& origin) {
 }
 
 void* FrontEnd::issue(const isa::ScalarAccess& instruction, const isa::Origin& origin) {
-  const Place place = begin_instruction(origin, Pipe::s);
-  if (instruction.kind >= ScalarKind::flush_line) return flush(instruction, place), nowhere();
-  if (instruction.space == isa::MemorySpace::gm) return access_global(instruction, place);
+  if (instruction.kind >= ScalarKind::flush_line)
+    return flush(instruction, begin_instruction(origin, Pipe::s)), nowhere();
+  if (instruction.space == isa::MemorySpace::gm) return access_global(instruction, begin_instruction(origin, Pipe::s));
+  make_room();
+  const bool reads = instruction.kind == ScalarKind::read;
+  const Form& form = scalar_form(
+      reads ? "scalar_read" : "scalar_write", origin,
+      {.use = Use::ub_access, .occupancy = reads ? chip_.scalar.ub_read_cycles : chip_.scalar.ub_write_cycles});
+  last_origin_ = &form.origin();
   semantics::Access access = access_of(instruction, context_.ub_offset(instruction.address));
-  const bool valid = environment_.addresses.inside_ub(access, context_.ub_offset(instruction.buffer_end), place);
+  const checks::Touches touches{place(form.origin(), Pipe::s, ++last_id_), {&access, 1}};
+  const bool valid =
+      environment_.addresses.inside_ub(access, context_.ub_offset(instruction.buffer_end), touches.place);
   if (valid) {
-    check_races({place, {&access, 1}}, false);
-    taint_.follow_scalar(access, nullptr, place);
+    check_races(touches, false);
+    taint_.follow_scalar(access, touches.place);
   }
   polling_.look();
-  const bool reads = instruction.kind == ScalarKind::read;
-  add_scalar_work(reads ? "scalar_read" : "scalar_write", Use::ub_access, place,
-                  reads ? chip_.scalar.ub_read_cycles : chip_.scalar.ub_write_cycles, instruction.bytes);
+  add_ticket(form, touches.place.instruction, instruction.bytes);
   return valid ? storage_.ub + access.region.base : nowhere();
 }
 
@@ -117,8 +123,8 @@ void* FrontEnd::access_global(const isa::ScalarAccess& instruction, const Place&
     polling_.look();
     keep_step(access, atomic || (access.kind == AccessKind::read && std::exchange(cache_was_flushed_, false)), place);
     const uint32_t order = access.kind == AccessKind::write ? ++environment_.global_stores : 0;
-    check_races({.place = place, .accesses = {&access, 1}, .allocation = buffer, .change = {bytes, order, order}},
-                false);
+    const checks::Change change{bytes, order, order};
+    check_races({.place = place, .accesses = {&access, 1}, .allocation = buffer, .change = &change}, false);
     const checks::TaintedAllocation global{*buffer, buffer->taint};
     taint_.follow_scalar(access, &global, place);
     checks::CacheLines& cache_lines = environment_.cache_lines;

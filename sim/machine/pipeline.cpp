@@ -23,7 +23,7 @@ void Pipeline::begin_block(uint32_t block, Cycle start) {
     pipe.free = pipe.done = start;
     pipe.last_work = 0;
     pipe.producers = {};
-    pipe.woken = false;
+    pipe.woken = pipe.has_producers = false;
     pipe.waiting = 0;
     pipe.due = kNever;
     pipe.head = pipe.tail = pipe.queue.data();
@@ -66,7 +66,8 @@ inline void Pipeline::settle_work(PipeState& pipe, const Ticket& ticket, Cycle s
   event.bytes = ticket.amount;
   event.occupancy_cycles = occupancy;
   event.latency_cycles = latency;
-  event.producers = std::exchange(pipe.producers, {});
+  event.producers = {};
+  if (std::exchange(pipe.has_producers, false)) event.producers.swap(pipe.producers);
 }
 
 inline void Pipeline::settle_hold(PipeState& pipe, const Form& form, Cycle start, Cycle end) {
@@ -93,7 +94,7 @@ inline bool Pipeline::settle_acquire(PipeState& pipe, const Ticket& ticket, Cycl
     if (const Pipe from = token->release->pipe; from != form.pipe) {
       end = std::max(start, token->time + sync_.handover_cycles);
       pipe.producers[index(from)] = token->producer;
-      pipe.woken = true;
+      pipe.woken = pipe.has_producers = true;
     }
   }
   settle_hold(pipe, form, start, end);
@@ -200,6 +201,7 @@ bool Pipeline::settle_meeting(const Form& form, Cycle start) {
   for (PipeState& pipe : pipes_) {
     for (uint32_t other = 0; other < isa::kPipeCount; ++other)
       pipe.producers[other] = &pipes_[other] != &pipe ? pipes_[other].last_work : 0;
+    pipe.has_producers = true;
   }
   settle_hold(pipes_[index(Pipe::s)], form, start, *end);
   return true;

@@ -56,7 +56,7 @@ class Pipeline {
     events::Cycle due = kNever;  // if it waits for the clock
     events::InstructionId last_work = 0;
     std::array<events::InstructionId, isa::kPipeCount> producers{};
-    bool woken = false;
+    bool has_producers = false, woken = false;
     uint32_t waiting = 0;
     Slot *head = nullptr, *tail = nullptr, *last = nullptr;
     std::vector<Slot> queue;  // a ring

@@ -103,7 +103,6 @@ void Sketcher::cpu_shard(const events::CpuShard& event) {
 }
 
 void Sketcher::accessed(const events::Accessed& event) {
-  if (event.core != 0 || current_ == nullptr) return;
   if (accesses_ >= kMostAccesses) {
     current_->ub_complete = false;
     return;

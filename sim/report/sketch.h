@@ -74,7 +74,9 @@ class Sketcher final : public events::Listener {
 
   void launch_begun(const events::LaunchBegun& event) override;
   void executed(const events::Executed& event) override;
-  bool wants_accesses() const override { return true; }
+  bool wants_accesses(uint32_t core) const override {
+    return core == 0 && current_ != nullptr && current_->ub_complete;
+  }
   void accessed(const events::Accessed& event) override;
   void cpu_shard(const events::CpuShard& event) override;
 

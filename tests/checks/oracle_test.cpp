@@ -243,7 +243,7 @@ class Recording : public events::Listener {
 
  private:
   void launch_begun(const events::LaunchBegun& /*event*/) override { by_id_.clear(); }
-  bool wants_accesses() const override { return true; }
+  bool wants_accesses(uint32_t /*core*/) const override { return true; }
   void accessed(const events::Accessed& event) override {
     Step& step = by_id_[event.id] = {event.pipe};
     for (const semantics::Access& access : event.accesses) {

@@ -30,7 +30,7 @@ class Explained : events::Listener {
  private:
   void launch_begun(const events::LaunchBegun& event) override { tell(&Listener::launch_begun, event); }
   void executed(const events::Executed& event) override { tell(&Listener::executed, event); }
-  bool wants_accesses() const override { return true; }
+  bool wants_accesses(uint32_t core) const override { return explainer_.wants_accesses(core); }
   void accessed(const events::Accessed& event) override { tell(&Listener::accessed, event); }
   void block_ended(const events::BlockEnded& event) override { tell(&Listener::block_ended, event); }
   void launch_ended(const events::LaunchEnded& event) override { tell(&Listener::launch_ended, event); }

@@ -47,7 +47,7 @@ class Transcript final : public events::Listener {
                                 event.bytes, event.occupancy_cycles, event.latency_cycles, event.bank_conflict_cycles,
                                 event.queue_full_cycles, fmt::join(event.producers, " ")));
   }
-  bool wants_accesses() const override { return true; }
+  bool wants_accesses(uint32_t /*core*/) const override { return true; }
   void accessed(const events::Accessed& event) override {
     for (const auto& [region, space, kind, role] : event.accesses) {
       lines.push_back(fmt::format("{:x} access {} {}: {} {} {}x{} {}x{}", event.id, static_cast<int>(space),

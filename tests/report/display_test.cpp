@@ -107,7 +107,7 @@ TEST_CASE("the UB map joins a line's ranges that overlap, and keeps apart those 
   sketcher.launch_begun(launch_of(2));
   const auto touch = [&](uint32_t core, uint64_t base, isa::MemorySpace space = isa::MemorySpace::ub) {
     const semantics::Access access{{base, 64}, space};
-    sketcher.accessed({1, core, 0, Pipe::v, {}, {&access, 1}});
+    if (sketcher.wants_accesses(core)) sketcher.accessed({1, core, 0, Pipe::v, {}, {&access, 1}});
   };
   for (const uint64_t base : {0, 64, 0, 96}) touch(0, base);
   touch(1, 512);

@@ -262,15 +262,27 @@ TEST_CASE("a maximum comes with the first active lane that holds it") {
   CHECK(most.index == 2);
 }
 
-TEST_CASE("the scalar 16-bit types convert as the vector unit does") {
-  const Lanes floats = inputs(ElementType::float32);
-  Lanes got(ElementType::float16, floats.size()), wanted = got;
+template <typename Short>
+void check_scalar_conversions(ElementType type) {
+  const Lanes floats = inputs(ElementType::float32), shorts = inputs(type);
+  Lanes got(type, floats.size()), wanted = got;
   for (size_t i = 0; i < floats.size(); ++i) {
-    got.set(i, isa::Float16(isa::from_bits<float>(floats[i])).encoded);
-    wanted.set(i,
-               round_to_float(ElementType::float16, value_of(ElementType::float32, floats[i]), Rounding::nearest_even));
+    got.set(i, Short(isa::from_bits<float>(floats[i])).encoded);
+    wanted.set(i, round_to_float(type, value_of(ElementType::float32, floats[i]), Rounding::nearest_even));
   }
   CHECK(first_difference(got, wanted) == got.size());
+
+  Lanes widened(ElementType::float32, shorts.size()), exact = widened;
+  for (size_t i = 0; i < shorts.size(); ++i) {
+    widened.set(i, isa::to_bits(static_cast<float>(Short::from_encoding(shorts[i]))));
+    exact.set(i, round_to_float(ElementType::float32, value_of(type, shorts[i]), Rounding::nearest_even));
+  }
+  CHECK(first_difference(widened, exact) == widened.size());
+}
+
+TEST_CASE("the scalar 16-bit types convert as the vector unit does") {
+  check_scalar_conversions<isa::Float16>(ElementType::float16);
+  check_scalar_conversions<isa::BFloat16>(ElementType::bfloat16);
 }
 
 }  // namespace
