@@ -14,8 +14,4 @@ inline uint8_t flags_to_bits(uint64_t flags) {
 
 inline uint64_t bits_to_flags(uint8_t packed) { return packed * kEachByte & kBitOfEachByte; }
 
-inline bool bit_at(const void* packed, size_t lane) {
-  return (load_lane<uint8_t>(packed, lane / 8) >> lane % 8 & 1) != 0;
-}
-
 }  // namespace aivsim::semantics

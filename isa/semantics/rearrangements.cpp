@@ -1,8 +1,10 @@
 // Instructions that move elements about in UB without computing.
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstring>
 
-#include "isa/semantics/lane_flags.h"
+#include "isa/semantics/lane_moves.h"
 #include "isa/semantics/loop_shapes.h"
 #include "isa/semantics/staging.h"
 
@@ -54,15 +56,13 @@ class Indexed {
       if (scatters_) regular_.read(ub, repeat, lanes_.active(repeat), packed.bytes);
       for_each_run(table.data(), repeat, [&](const uint8_t* offsets, uint32_t begin, uint32_t end) {
         uint8_t* const indexed = ub + base_;
-        const auto move = [&](auto size) {
+        const auto move = [&]<typename Lane>(Lane) {
           for (uint32_t i = begin; i < end; ++i) {
-            uint8_t *lane = packed.bytes + i * size, *element = indexed + load_lane<uint32_t>(offsets, i);
-            std::memcpy(scatters_ ? element : lane, scatters_ ? lane : element, size);
+            uint8_t *lane = packed.bytes + i * sizeof(Lane), *element = indexed + load_lane<uint32_t>(offsets, i);
+            std::memcpy(scatters_ ? element : lane, scatters_ ? lane : element, sizeof(Lane));
           }
         };
-        size_ == 4   ? move(std::integral_constant<size_t, 4>{})
-        : size_ == 2 ? move(std::integral_constant<size_t, 2>{})
-                     : move(size_t{size_});
+        by_block_ ? move(std::array<uint8_t, kBlockBytes>{}) : with_lane_type(size_, move);
       });
       if (!scatters_) regular_.write(ub, repeat, lanes_.active(repeat), packed.bytes);
     }
@@ -148,33 +148,47 @@ class Compression {
     for (size_t i = first; i < footprint.size(); ++i) {
       if (footprint[i].region.hull().end > storage.ub_bytes) return;
     }
-    uint64_t kept = 0;
-    for_each_kept(storage.ub, [&](uint64_t /*offset*/) { ++kept; });
+    const uint64_t kept = count_kept(storage.ub);
     if (kept > 0) footprint.push_back(writing({instruction_.dst.address, kept * size_}));
   }
 
   void execute(VectorStorage& storage) const {
+    // Apart, so that no write can change a later read.
     static thread_local std::vector<uint8_t> kept;
-    kept.clear();
-    for_each_kept(storage.ub,
-                  [&](uint64_t offset) { kept.insert(kept.end(), storage.ub + offset, storage.ub + offset + size_); });
+    storage.kept_lanes = count_kept(storage.ub);
+    kept.resize(storage.kept_lanes * size_);
+    with_lane_type(size_, [&, next = kept.data(), source = source_, ub = storage.ub]<typename Lane>(Lane) mutable {
+      for_each_word(ub, [&](uint32_t repeat, uint64_t first_lane, uint64_t word) {
+        for (; word != 0; word &= word - 1, next += sizeof(Lane))
+          std::memcpy(next, ub + source.offset(repeat, (first_lane + std::countr_zero(word)) * sizeof(Lane)),
+                      sizeof(Lane));
+      });
+    });
     if (!kept.empty()) std::ranges::copy(kept, storage.ub + instruction_.dst.address);
-    storage.kept_lanes = kept.size() / size_;
   }
 
  private:
   uint64_t bits_pitch() const { return uint64_t{instruction_.bits.repeat_stride} * kBlockBytes; }
 
+  // Calls visit(repeat, first lane, bits) for every 64 lanes.
   template <typename Visit>
-  void for_each_kept(const uint8_t* ub, Visit visit) const {
+  void for_each_word(const uint8_t* ub, Visit visit) const {
     for (uint32_t repeat = 0; repeat < instruction_.repeats; ++repeat) {
       const uint64_t row = instruction_.bits.address + repeat * bits_pitch();
-      for (uint32_t lane = 0; lane < span_; ++lane) {
-        if (has_bits_ ? bit_at(ub + row, lane) : bit_at(&instruction_.operation.scalar, lane % 64)) {
-          visit(source_.offset(repeat, uint64_t{lane} * size_));
-        }
+      for (uint64_t lane = 0; lane < span_; lane += 64) {
+        const uint64_t lanes = std::min<uint64_t>(64, span_ - lane);
+        uint64_t word = instruction_.operation.scalar;
+        if (has_bits_) std::memcpy(&word, ub + row + lane / 8, (lanes + 7) / 8);
+        visit(repeat, lane, word & ~uint64_t{0} >> (64 - lanes));
       }
     }
+  }
+
+  uint64_t count_kept(const uint8_t* ub) const {
+    uint64_t kept = 0;
+    for_each_word(ub,
+                  [&](uint32_t /*repeat*/, uint64_t /*first_lane*/, uint64_t word) { kept += std::popcount(word); });
+    return kept;
   }
 
   const isa::MemoryVector& instruction_;
@@ -256,19 +270,24 @@ void execute(const isa::BlockTranspose& instruction, VectorStorage& storage) {
   const uint32_t size = bytes(instruction.type);
   const Range from = transposed_bytes(instruction, instruction.src_high_half);
   const Range to = transposed_bytes(instruction, instruction.dst_high_half);
+  const auto copy_row = [size](uint8_t* dst, const uint8_t* source) {
+    size == 1 ? std::memcpy(dst, source, kBlockBytes / 2) : std::memcpy(dst, source, kBlockBytes);
+  };
   for (uint64_t repeat = 0; repeat < instruction.repeats; ++repeat) {
-    // Column i of the source becomes the i-th run of 16 elements.
-    uint8_t columns[kBlocks * kBlockBytes];
+    alignas(16) uint8_t rows[kBlocks * kBlockBytes], woven[sizeof rows];
     for (uint32_t row = 0; row < kBlocks; ++row) {
-      const uint8_t* source =
-          storage.ub + instruction.src[row] + repeat * instruction.src_stride * kBlockBytes + from.begin;
-      for (uint32_t column = 0; column < from.size() / size; ++column) {
-        std::memcpy(columns + (column * kBlocks + row) * size, source + column * size, size);
-      }
+      copy_row(rows + row * from.size(),
+               storage.ub + instruction.src[row] + repeat * instruction.src_stride * kBlockBytes + from.begin);
+    }
+    // Interleaving its halves four times makes column i of sixteen rows the i-th run of sixteen elements.
+    const size_t half = kBlocks * from.size() / 2;
+    for (int twice = 0; twice < 2; ++twice) {
+      interleave(woven, rows, rows + half, half, size);
+      interleave(rows, woven, woven + half, half, size);
     }
     for (uint32_t row = 0; row < kBlocks; ++row) {
-      std::memcpy(storage.ub + instruction.dst[row] + repeat * instruction.dst_stride * kBlockBytes + to.begin,
-                  columns + row * to.size(), to.size());
+      copy_row(storage.ub + instruction.dst[row] + repeat * instruction.dst_stride * kBlockBytes + to.begin,
+               rows + row * to.size());
     }
   }
 }

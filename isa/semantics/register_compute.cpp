@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "isa/semantics/elements.h"
+#include "isa/semantics/lane_moves.h"
 #include "isa/semantics/register_bits.h"
-#include "isa/semantics/register_layout.h"
 #include "isa/semantics/registers.h"
 
 namespace aivsim::semantics {

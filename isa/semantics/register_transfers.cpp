@@ -1,8 +1,8 @@
 // Loads and stores between registers and UB.
 #include <algorithm>
 
+#include "isa/semantics/lane_moves.h"
 #include "isa/semantics/register_bits.h"
-#include "isa/semantics/register_layout.h"
 #include "isa/semantics/registers.h"
 
 namespace aivsim::semantics {

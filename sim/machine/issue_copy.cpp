@@ -36,13 +36,13 @@ Range changed_bytes(const isa::Copy& store, const uint8_t* ub) {
   if (semantics::moved_bytes(store) != store.burst_bytes) return kEverything;
   const uint8_t *now = reinterpret_cast<const uint8_t*>(store.dst), *next = ub + store.src;
   uint64_t begin = 0, end = store.burst_bytes;
-  while (begin + isa::kBlockBytes <= end && std::memcmp(now + begin, next + begin, isa::kBlockBytes) == 0)
-    begin += isa::kBlockBytes;
-  while (begin < end && now[begin] == next[begin]) ++begin;
-  while (begin + isa::kBlockBytes <= end &&
-         std::memcmp(now + end - isa::kBlockBytes, next + end - isa::kBlockBytes, isa::kBlockBytes) == 0)
-    end -= isa::kBlockBytes;
-  while (begin < end && now[end - 1] == next[end - 1]) --end;
+  const auto skip_equal = [&](auto step) {
+    while (begin + step <= end && std::memcmp(now + begin, next + begin, step) == 0) begin += step;
+    while (begin + step <= end && std::memcmp(now + end - step, next + end - step, step) == 0) end -= step;
+  };
+  skip_equal(std::integral_constant<size_t, 512>());
+  skip_equal(std::integral_constant<size_t, isa::kBlockBytes>());
+  skip_equal(std::integral_constant<size_t, 1>());
   return begin < end ? Range{store.dst + begin, store.dst + end} : Range{};
 }
 

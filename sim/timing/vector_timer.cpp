@@ -1,5 +1,7 @@
 #include "sim/timing/vector_timer.h"
 
+#include <algorithm>
+
 #include "sim/timing/register_engine.h"
 #include "sim/timing/register_loops.h"
 #include "sim/timing/repeats.h"
@@ -41,13 +43,17 @@ VectorTime VectorTimer::time(const isa::MemoryVector& instruction, const semanti
 }
 
 VectorTime VectorTimer::time(const isa::BlockTranspose& instruction) {
+  decltype(transposes_)::Key key{two_words(instruction.repeats, packed_bytes(instruction.type)),
+                                 two_words(instruction.dst_stride, instruction.src_stride)};
+  std::ranges::copy(instruction.src, std::ranges::copy(instruction.dst, key.begin() + 2).out);
+  if (const VectorTime* known = transposes_.find([&] { return key; })) return noted(*known);
   if (chip_.generation == isa::Generation::a2) {
-    return noted(
-        time_repeats(chip_, *chip_.vector.costs.find({isa::Opcode::transpose, instruction.type}), instruction));
+    const config::OperationCost& cost = *chip_.vector.costs.find({isa::Opcode::transpose, instruction.type});
+    return noted(transposes_.add(key, time_repeats(chip_, cost, instruction)));
   }
   loop_.clear();
   append_loop(chip_, instruction, loop_);
-  return time(loop_);
+  return transposes_.add(key, time(loop_));
 }
 
 VectorTime VectorTimer::time(const RegisterProgram& program) {

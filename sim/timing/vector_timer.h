@@ -16,7 +16,7 @@ namespace aivsim::timing {
 class VectorTimer {
  public:
   VectorTimer(const config::Chip& chip, Assumptions& assumptions, size_t most_instructions = kMostPlans)
-      : chip_(chip), assumptions_(assumptions), instructions_(most_instructions) {}
+      : chip_(chip), assumptions_(assumptions), instructions_(most_instructions), transposes_(most_instructions) {}
 
   // Whether the chip has it as a memory vector instruction. Only those may be timed.
   bool supports(const isa::Operation& operation) const;
@@ -40,6 +40,7 @@ class VectorTimer {
   const config::Chip& chip_;
   Assumptions& assumptions_;
   Memo<9, VectorTime> instructions_;
+  Memo<2 + 2 * isa::BlockTranspose::kBlocks, VectorTime> transposes_;
   std::unordered_map<std::string, VectorTime, BytesHash, std::equal_to<>> programs_;
   const decltype(programs_)::value_type* last_program_ = nullptr;
   size_t program_bytes_ = 0;

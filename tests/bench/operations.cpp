@@ -27,6 +27,7 @@ struct Tile {
   LocalTensor<T> y, x;
   LocalTensor<uint8_t> scratch;
   uint32_t count;
+  GlobalTensor<T> input;  // all of it
 
   template <typename U>
   LocalTensor<U> spare() const {
@@ -37,10 +38,13 @@ struct Tile {
 template <typename T>
 Work work(const char* name, void (*compute)(const Tile<T>&), Chips chips = Chips::both) {
   return {name, isa::element_type_of<T>(), chips, [name, compute](const kernels::Request& request, void* x, void* y) {
-            kernels::launch_stream<T>(
-                name, request, x, y, {4, 256},
-                [compute](const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& scratch,
-                          uint32_t count) { compute({dst, src, scratch, count}); });
+            kernels::launch_stream<T>(name, request, x, y, {4, 256},
+                                      [compute, x](const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                                                   const LocalTensor<uint8_t>& scratch, uint32_t count) {
+                                        GlobalTensor<T> input;
+                                        input.SetGlobalBuffer(static_cast<T*>(x));
+                                        compute({dst, src, scratch, count, input});
+                                      });
           }};
 }
 
@@ -122,8 +126,39 @@ void scalar(const Tile<float>& t) {
 void rows(const Tile<float>& t) {
   for (uint32_t i = 0; i < t.count; i += 64) Add(t.y[i], t.x[i], t.x[i], 64);
 }
-template <typename T, int kOperations>
-void in_registers(const Tile<T>& t) {
+// Likewise, straight from GM.
+void scalar_from_gm(const Tile<float>& t) {
+  DataCopy(t.y, t.x, t.count);
+  for (uint32_t i = 0; i < t.count; i += 16) t.y.SetValue(i, t.input.GetValue(i) + 1);
+}
+// Rows of 100 bytes, each padded to four blocks.
+void short_bursts(const Tile<float>& t) {
+  DataCopyPad(t.spare<float>(), t.input, {kTileBytes / 128, 100, 0, 0, 0}, {true, 0, 7, 0});
+  PipeBarrier<PIPE_ALL>();
+  Add(t.y, t.x, t.spare<float>(), t.count);
+  PipeBarrier<PIPE_ALL>();
+}
+void transpose(const Tile<half>& t) {
+  uint64_t dst[16], src[16];
+  for (uint32_t i = 0; i < 16; ++i) dst[i] = t.y[16 * i].GetPhyAddr(), src[i] = t.x[16 * i].GetPhyAddr();
+  TransDataTo5HD<half>(dst, src, {false, false, kTileBytes / 512, 16, 16});
+}
+void compress(const Tile<float>& t) {
+  uint64_t kept = 0;
+  DataCopy(t.y, t.x, t.count);
+  GatherMask(t.y, t.x, 1, false, 0, {1, kRepeats, 8, 0}, kept);
+}
+// Whole repeats are computed from a buffer whose last block nothing has written, and that block is then dropped.
+void uninitialised_tail(const Tile<float>& t) {
+  DataCopy(t.spare<float>(), t.x, t.count - 8);
+  Add(t.y, t.x, t.spare<float>(), t.count);
+  Duplicate(t.y[t.count - 8], 0.F, 8);
+}
+void hyperbolic_tangent(const Tile<float>& t) { Tanh(t.y, t.x, t.scratch, t.count); }
+
+// Calls step(register, mask) between a load and a store of each register's worth.
+template <typename T, typename Step>
+void each_register(const Tile<T>& t, Step step) {
   auto *x = reinterpret_cast<T*>(t.x.GetPhyAddr()), *y = reinterpret_cast<T*>(t.y.GetPhyAddr());
   uint32_t left = t.count;
   __VEC_SCOPE__ {
@@ -131,10 +166,31 @@ void in_registers(const Tile<T>& t) {
     for (uint32_t i = 0; i < t.count; i += 256 / sizeof(T)) {
       const Reg::MaskReg mask = Reg::UpdateMask<T>(left);
       Reg::LoadAlign(value, x + i);
-      for (int operation = 0; operation < kOperations; ++operation) Reg::Adds(value, value, T(1), mask);
+      step(value, mask);
       Reg::StoreAlign(y + i, value, mask);
     }
   }
+}
+
+template <typename T, int kOperations>
+void in_registers(const Tile<T>& t) {
+  each_register(t, [](Reg::RegTensor<T>& value, const Reg::MaskReg& mask) {
+    for (int operation = 0; operation < kOperations; ++operation) Reg::Adds(value, value, T(1), mask);
+  });
+}
+void cast_in_registers(const Tile<float>& t) {
+  static constexpr Reg::CastTrait kEven{Reg::RegLayout::ZERO, Reg::SatMode::NO_SAT, Reg::MaskMergeMode::ZEROING,
+                                        RoundMode::CAST_RINT};
+  each_register(t, [](Reg::RegTensor<float>& value, const Reg::MaskReg& mask) {
+    Reg::RegTensor<half> narrow;
+    Reg::Cast<half, float, kEven>(narrow, value, mask);
+    Reg::Cast<float, half, kEven>(value, narrow, mask);
+  });
+}
+void sum_in_registers(const Tile<float>& t) {
+  each_register(t, [](Reg::RegTensor<float>& value, const Reg::MaskReg& mask) {
+    Reg::Reduce<ReduceType::SUM>(value, value, mask);
+  });
 }
 
 std::vector<Work> all_work() {
@@ -183,6 +239,14 @@ std::vector<Work> all_work() {
           work<float>("broadcast", broadcast),
           work<float>("gather", gather),
           work<float>("scalar", scalar),
+          work<float>("scalar-gm", scalar_from_gm),
+          work<float>("short-bursts", short_bursts),
+          work<half>("transpose", transpose),
+          work<float>("compress", compress),
+          work<float>("uninitialised-tail", uninitialised_tail),
+          work<float>("tanh", hyperbolic_tangent),
+          work<float>("registers-casts", cast_in_registers, k950),
+          work<float>("registers-sum", sum_in_registers, k950),
           work<float>("registers", in_registers<float, 1>, k950),
           work<half>("registers", in_registers<half, 1>, k950),
           work<float>("registers-chain", in_registers<float, 8>, k950)};

@@ -245,6 +245,67 @@ TEST_CASE("a compare writes one bit for each lane, through the repeats") {
   }
 }
 
+TEST_CASE("compression packs the lanes whose bit is set, from a pattern or from UB") {
+  for (uint32_t seed = 0; seed < 60; ++seed) {
+    CAPTURE(seed);
+    Trial trial(seed);
+    const bool by_pattern = seed % 2 == 0;
+    MemoryVector instruction{{.opcode = Opcode::compress,
+                              .type = ElementType::uint16,
+                              .scalar_slot = by_pattern ? isa::ScalarSlot::b : isa::ScalarSlot::none,
+                              .scalar = uint64_t{trial.random()} << 32 | trial.random()},
+                             {0},
+                             trial.operand(0x4000),
+                             {},
+                             {0xc000, 1, 1},
+                             isa::LaneSource::count};
+    instruction.repeats = 1 + trial.random() % 3;
+    instruction.count = 1 + trial.random() % 128;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < instruction.repeats * instruction.count; ++i) {
+      const uint32_t repeat = i / instruction.count, lane = i % instruction.count;
+      const auto value = trial.read<uint16_t>(Trial::place(instruction.a, repeat, lane, 2));
+      const uint64_t bits = by_pattern ? instruction.operation.scalar >> lane % 64
+                                       : trial.ub[0xc000 + repeat * 32 + lane / 8] >> lane % 8;
+      if ((bits & 1) != 0) trial.write(2 * kept++, value);
+    }
+    trial.check(instruction);
+  }
+}
+
+template <typename T>
+void check_transpose(uint32_t seed) {
+  Trial trial(seed);
+  isa::BlockTranspose instruction{.type = isa::element_type_of<T>(),
+                                  .repeats = 2,
+                                  .dst_stride = 1,
+                                  .src_stride = 2,
+                                  .dst_high_half = seed % 2 != 0,
+                                  .src_high_half = seed / 2 % 2 != 0};
+  for (uint32_t i = 0; i < 16; ++i)
+    instruction.dst[i] = i * 7 % 16 * 64, instruction.src[i] = 0x4000 + trial.random() % 99 * 32;
+  const uint32_t columns = sizeof(T) == 4 ? 8 : 16, blocks_per_column = 16 / columns;
+  for (uint32_t i = 0; i < 2 * 16 * columns; ++i) {
+    const uint32_t repeat = i / 16 / columns, row = i % 16, column = i / 16 % columns;
+    const uint64_t from = instruction.src[row] + repeat * 64 + (sizeof(T) == 1 && instruction.src_high_half ? 16 : 0);
+    const uint64_t to = instruction.dst[column * blocks_per_column + row / columns] + repeat * 32 +
+                        (sizeof(T) == 1 && instruction.dst_high_half ? 16 : 0);
+    trial.write(to + row % columns * sizeof(T), trial.read<T>(from + column * sizeof(T)));
+  }
+  VectorStorage storage{trial.ub.data(), kUbBytes};
+  execute(instruction, storage);
+  REQUIRE((trial.ub == trial.wanted));
+}
+
+TEST_CASE("a transpose makes each column of sixteen blocks a run of sixteen elements") {
+  for (uint32_t seed = 0; seed < 8; ++seed) {
+    CAPTURE(seed);
+    check_transpose<uint8_t>(seed);
+    check_transpose<uint16_t>(seed);
+    check_transpose<uint32_t>(seed);
+  }
+}
+
 TEST_CASE("mask bits are gathered and spread at every stride") {
   std::mt19937_64 random(1);
   for (int trial = 0; trial < 200; ++trial) {
