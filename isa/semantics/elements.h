@@ -13,6 +13,11 @@ namespace aivsim::semantics {
 // Whether the functions below know this operation on these types. They may be called only if so.
 bool has_rule(const isa::Operation& operation);
 
+// The shapes that only move lanes need no rule.
+inline bool can_execute(const isa::Operation& operation) {
+  return info(operation.opcode).shape > isa::Shape::reduce_pair || has_rule(operation);
+}
+
 // A lanewise or accumulating operation. The source that operation.scalar_slot names is not read. dst may be a source of
 // the same width; otherwise it must not overlap one.
 void apply(const isa::Operation& operation, const Modes& modes, void* dst, const void* a, const void* b, size_t lanes);

@@ -42,30 +42,6 @@ void for_each_piece(const Layout& layout, uint64_t begin, uint64_t end, Visit vi
 
 }  // namespace
 
-LaneMask LaneMask::first(uint32_t lanes) {
-  LaneMask mask;
-  for (uint32_t word = 0; word < 4; ++word) {
-    const uint32_t here = lanes > word * 64 ? lanes - word * 64 : 0;
-    mask.words[word] = here >= 64 ? ~uint64_t{0} : (uint64_t{1} << here) - 1;
-  }
-  return mask;
-}
-
-uint32_t LaneMask::next(uint32_t from, bool set) const {
-  for (; from < 256; from = (from / 64 + 1) * 64) {
-    const uint64_t rest = (set ? words[from / 64] : ~words[from / 64]) >> from % 64;
-    if (rest != 0) return from + std::countr_zero(rest);
-  }
-  return 256;
-}
-
-uint32_t LaneMask::end() const {
-  for (uint32_t word = 4; word-- > 0;) {
-    if (words[word] != 0) return word * 64 + std::bit_width(words[word]);
-  }
-  return 0;
-}
-
 Lanes select_lanes(const isa::MemoryVector& instruction, const Modes& modes) {
   const isa::Operation& operation = instruction.operation;
   const uint32_t widest = std::max({bits(operation.type), bits(operation.result), 8U});
@@ -131,7 +107,7 @@ void Layout::read(const uint8_t* ub, uint32_t repeat, const LaneMask& active, ui
 void Layout::write(uint8_t* ub, uint32_t repeat, const LaneMask& active, const uint8_t* packed) const {
   if (block_pitch == kBlockBytes && lane_bits >= 8 && active.next(0, false) < active.end()) {
     uint8_t* lanes = ub + offset(repeat, 0);
-    return select({isa::Opcode::select, isa::integer_type(lane_bits / 8, false)}, lanes, active.bits(), packed, lanes,
+    return select({isa::Opcode::select, isa::integer_type(lane_bits / 8, false)}, lanes, active.bytes(), packed, lanes,
                   active.end());
   }
   active.for_each_run([&](uint32_t begin, uint32_t end) {

@@ -5,31 +5,10 @@
 
 #include "isa/core/memory_vector.h"
 #include "isa/semantics/core_state.h"
+#include "isa/semantics/lane_mask.h"
 #include "isa/semantics/region.h"
 
 namespace aivsim::semantics {
-
-struct LaneMask {
-  uint64_t words[4] = {};
-
-  static LaneMask first(uint32_t lanes);
-  bool test(uint32_t lane) const { return (words[lane / 64] >> lane % 64 & 1) != 0; }
-  const uint8_t* bits() const { return reinterpret_cast<const uint8_t*>(words); }
-  // The first lane from `from` on whose bit is `set`, or 256.
-  uint32_t next(uint32_t from, bool set) const;
-  // One past the last set lane.
-  uint32_t end() const;
-  bool operator==(const LaneMask&) const = default;
-
-  template <typename Visit>
-  void for_each_run(Visit visit) const {
-    for (uint32_t begin = next(0, true); begin < 256;) {
-      const uint32_t stop = next(begin, false);
-      visit(begin, stop);
-      begin = next(stop, true);
-    }
-  }
-};
 
 struct Lanes {
   uint32_t per_repeat = 0;

@@ -33,7 +33,7 @@ LaneMask written_groups(const VectorWork& work, const LaneMask& active) {
   }
   LaneMask written;
   active.for_each_run([&](uint32_t begin, uint32_t end) {
-    for (uint32_t g = begin / group; g * group < end; ++g) written.words[g / 64] |= uint64_t{1} << g % 64;
+    for (uint32_t g = begin / group; g * group < end; ++g) written.set(g);
   });
   return written;
 }
@@ -137,7 +137,7 @@ void execute_reduction(const VectorWork& work, VectorStorage& storage) {
   Packed source;
   for (; repeat < lanes.repeats; ++repeat) {
     const LaneMask active = lanes.active(repeat);
-    const uint8_t* active_bits = active == full ? nullptr : active.bits();
+    const uint8_t* active_bits = active == full ? nullptr : active.bytes();
     a.read(storage.ub, repeat, active, source.bytes);
     if (with_index) {
       write_with_index(work, reduce(work.operation(), modes, source.bytes, active_bits, lanes.per_repeat),

@@ -101,7 +101,7 @@ void execute_compare(const VectorWork& work, VectorStorage& storage) {
   const Range written = compare_bits(work);
   for_each_repeat(work, ub, [&](uint32_t repeat, const LaneMask& active, const void* a, const void* b) {
     LaneMask result;
-    compare(work.operation(), modes, reinterpret_cast<uint8_t*>(result.words), a, b, lanes.per_repeat);
+    compare(work.operation(), modes, result.bytes(), a, b, lanes.per_repeat);
     for (uint32_t word = 0; word < 4; ++word) result.words[word] &= active.words[word];
     if (to_memory) {
       const uint64_t begin = written.begin + uint64_t{repeat} * lanes.per_repeat / 8;
@@ -139,7 +139,7 @@ void execute_select(const VectorWork& work, VectorStorage& storage) {
   Packed result;
   for_each_repeat(work, ub, [&](uint32_t repeat, const LaneMask& active, const void* a, const void* b) {
     const uint8_t* choice =
-        in_register ? register_bits.bits() : ub + first_bit + uint64_t{repeat} * lanes.per_repeat / 8;
+        in_register ? register_bits.bytes() : ub + first_bit + uint64_t{repeat} * lanes.per_repeat / 8;
     select(operation, result.bytes, choice, a, b, active.end());
     dst.write(ub, repeat, active, result.bytes);
   });

@@ -50,12 +50,18 @@ Region Region::grid(uint64_t base, uint64_t run, Level inner, Level outer) {
 
 std::optional<Range> first_overlap(const Region& a, const Region& b) {
   if (!a.hull().overlaps(b.hull())) return std::nullopt;
-  const bool a_has_fewer_runs = a.inner.count * a.outer.count < b.inner.count * b.outer.count;
+  const bool a_has_fewer_runs = a.runs() < b.runs();
   std::optional<Range> lowest;
   (a_has_fewer_runs ? a : b).for_each_run([&](Range run) {
     keep_lowest(lowest, overlap_with_range(a_has_fewer_runs ? b : a, run));
   });
   return lowest;
+}
+
+uint64_t written_bytes(const Footprint& footprint) {
+  uint64_t total = 0;
+  for (const Access& access : footprint) total += access.kind != AccessKind::read ? access.region.bytes() : 0;
+  return total;
 }
 
 bool extend(Region& region, const Region& next) {

@@ -33,6 +33,8 @@ struct Region {
   static Region grid(uint64_t base, uint64_t run, Level inner, Level outer);
 
   bool dense() const { return inner.count == 1; }
+  uint64_t runs() const { return inner.count * outer.count; }
+  uint64_t bytes() const { return run * runs(); }
   Range hull() const {
     if (dense()) return {base, base + run};
     return {base, base + (outer.count - 1) * outer.stride + (inner.count - 1) * inner.stride + run};
@@ -68,6 +70,8 @@ struct Access {
 
 // UB regions hold offsets. Users keep one and clear it, so that issuing allocates nothing.
 using Footprint = std::vector<Access>;
+
+uint64_t written_bytes(const Footprint& footprint);
 
 // Grows `region` to hold exactly itself and `next`, if `next` touches it, repeats it or is its next step. Else false.
 bool extend(Region& region, const Region& next);

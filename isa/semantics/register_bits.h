@@ -1,33 +1,24 @@
 // The bits of a mask register, and the two forms they take: one per byte as the hardware keeps them, or one per lane.
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
 
 #include "isa/core/register_vector.h"
+#include "isa/semantics/lane_mask.h"
 
 namespace aivsim::semantics {
 
-class MaskBits {
+class MaskBits : public LaneMask {
  public:
-  static constexpr uint32_t kBits = isa::kRepeatBytes, kWords = kBits / 64;
-
   MaskBits() = default;
+  explicit MaskBits(const LaneMask& bits) : LaneMask(bits) {}
   // A null mask enables every lane.
   explicit MaskBits(const isa::MaskRegister* mask) {
-    for (uint32_t i = 0; i < kWords; ++i) words_[i] = mask != nullptr ? mask->words[i] : ~uint64_t{0};
+    for (uint32_t i = 0; i < kWords; ++i) words[i] = mask != nullptr ? mask->words[i] : ~uint64_t{0};
   }
-  MaskBits(const void* source, size_t size) { std::memcpy(words_.data(), source, size); }
-
-  static MaskBits first(uint64_t count) {
-    MaskBits bits;
-    for (uint64_t i = 0; i < kWords && 64 * i < count; ++i) {
-      bits.words_[i] = count - 64 * i >= 64 ? ~uint64_t{0} : (uint64_t{1} << (count - 64 * i)) - 1;
-    }
-    return bits;
-  }
+  MaskBits(const void* source, size_t size) { std::memcpy(words, source, size); }
 
   // The bits of one word that govern lanes of `width` bytes.
   static uint64_t lane_pattern(uint32_t width) {
@@ -40,25 +31,12 @@ class MaskBits {
     return (~(mask->words[0] & mask->words[1] & mask->words[2] & mask->words[3]) & lane_pattern(width)) == 0;
   }
 
-  bool test(uint32_t bit) const { return (words_[bit / 64] >> (bit % 64) & 1) != 0; }
-  void set(uint32_t bit) { words_[bit / 64] |= uint64_t{1} << (bit % 64); }
-  uint8_t* bytes() { return reinterpret_cast<uint8_t*>(words_.data()); }
-  const uint8_t* bytes() const { return reinterpret_cast<const uint8_t*>(words_.data()); }
-  void write_to(isa::MaskRegister& mask) const { std::memcpy(mask.words, words_.data(), sizeof mask.words); }
-
-  // The first bit at or after `bit` that has `value`; kBits if there is none.
-  uint32_t find(bool value, uint32_t bit) const {
-    for (; bit < kBits; bit = (bit / 64 + 1) * 64) {
-      const uint64_t rest = (value ? words_[bit / 64] : ~words_[bit / 64]) >> (bit % 64);
-      if (rest != 0) return bit + std::countr_zero(rest);
-    }
-    return kBits;
-  }
+  void write_to(isa::MaskRegister& mask) const { std::memcpy(mask.words, words, sizeof mask.words); }
 
   template <typename Combine>
   MaskBits combined(const MaskBits& other, Combine combine) const {
     MaskBits result;
-    for (uint32_t i = 0; i < kWords; ++i) result.words_[i] = combine(words_[i], other.words_[i]);
+    for (uint32_t i = 0; i < kWords; ++i) result.words[i] = combine(words[i], other.words[i]);
     return result;
   }
   MaskBits operator&(const MaskBits& other) const {
@@ -98,10 +76,10 @@ class MaskBits {
   MaskBits gathered_by(uint32_t phase) const {
     MaskBits result;
     for (uint32_t i = 0; i < kWords; ++i) {
-      uint64_t word = words_[i] >> phase & groups(1, kStride);
+      uint64_t word = words[i] >> phase & groups(1, kStride);
       for (uint32_t size = 1; size < 64 / kStride; size *= 2)
         word = (word | word >> size * (kStride - 1)) & groups(2 * size, kStride);
-      result.words_[i / kStride] |= word << i % kStride * (64 / kStride);
+      result.words[i / kStride] |= word << i % kStride * (64 / kStride);
     }
     return result;
   }
@@ -109,15 +87,13 @@ class MaskBits {
   MaskBits spread_by() const {
     MaskBits result;
     for (uint32_t i = 0; i < kWords; ++i) {
-      uint64_t word = words_[i / kStride] >> i % kStride * (64 / kStride) & groups(64 / kStride, kStride);
+      uint64_t word = words[i / kStride] >> i % kStride * (64 / kStride) & groups(64 / kStride, kStride);
       for (uint32_t size = 32 / kStride; size > 0; size /= 2)
         word = (word | word << size * (kStride - 1)) & groups(size, kStride);
-      result.words_[i] = word;
+      result.words[i] = word;
     }
     return result;
   }
-
-  std::array<uint64_t, kWords> words_{};
 };
 
 // The opcodes of Shape::mask.

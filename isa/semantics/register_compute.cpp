@@ -133,7 +133,8 @@ class Execution {
     };
     apply(operation_, modes_, result_.bytes, chosen(a(), a_), chosen(b(), b_), lanes_ * elements_per_lane_);
     if (widening) {
-      blend(result_.bytes, background(), width_, active(phase));
+      if (phase != 0 || !MaskBits::enables_all(instruction_.mask, mask_stride_))
+        blend(result_.bytes, background(), width_, active(phase));
       return write(instruction_.dst, result_.bytes);
     }
     std::memcpy(b_.bytes, background(), kRepeatBytes);

@@ -10,7 +10,7 @@ using isa::Opcode;
 constexpr uint32_t kBits = MaskBits::kBits, kHalfBytes = kBits / 16;
 
 MaskBits leading_lanes(uint64_t count, uint32_t width, uint32_t period) {
-  const MaskBits leading = MaskBits::first(std::min<uint64_t>(count, kBits) * width).lanes_only(width);
+  const MaskBits leading = MaskBits(LaneMask::first(std::min<uint64_t>(count, kBits) * width)).lanes_only(width);
   if (period <= 1) return leading;
   MaskBits periodic;
   for (uint32_t bit = 0; bit < kBits; bit += period * width) periodic.set(bit);

@@ -55,11 +55,11 @@ void for_each_piece(const RegisterTransfer& transfer, Visit visit) {
   const auto index = [&](uint32_t lane) { return get_lane(transfer.indices->bytes, lane, bytes(transfer.index_type)); };
   // Runs of enabled lanes between two bits of the mask.
   const auto runs = [&](uint32_t first, uint32_t last, uint64_t place) {
-    for (uint32_t begin = enabled.find(true, first); begin < last;) {
-      const uint32_t end = std::min(enabled.find(false, begin), last);
+    for (uint32_t begin = enabled.next(first, true); begin < last;) {
+      const uint32_t end = std::min(enabled.next(begin, false), last);
       visit(begin / mask_stride * element, place + (begin - first) / mask_stride * element,
             (end - begin) / mask_stride * element);
-      begin = enabled.find(true, end);
+      begin = enabled.next(end, true);
     }
   };
 
@@ -85,7 +85,7 @@ void for_each_piece(const RegisterTransfer& transfer, Visit visit) {
         const uint64_t place = transfer.indices != nullptr ? index(block) : uint64_t{first} * transfer.block_stride;
         if (is_store(transfer)) {
           runs(first, last, place);
-        } else if (enabled.find(true, first) < last) {
+        } else if (enabled.next(first, true) < last) {
           visit(first, place, kBlockBytes);
         }
       }
@@ -94,8 +94,9 @@ void for_each_piece(const RegisterTransfer& transfer, Visit visit) {
   }
 }
 
-// Adds a run to a row of runs, if it continues it.
-bool extend(Region& row, uint64_t begin, uint64_t size) {
+// Adds a run to a row of runs, if it comes next. Unlike extend(), it never takes in one that goes back: the first row
+// decides the banks.
+bool continue_row(Region& row, uint64_t begin, uint64_t size) {
   if (row.dense() && begin == row.base + row.run) {
     row.run += size;
     return true;
@@ -190,7 +191,7 @@ void append_run(const RegisterTransfer& transfer, uint64_t begin, uint64_t size,
 [[gnu::noinline]] void describe_pieces(const RegisterTransfer& transfer, uint64_t offset, Footprint& footprint) {
   const size_t before = footprint.size();
   for_each_piece(transfer, [&](uint32_t, uint64_t place, uint32_t size) {
-    if (footprint.size() == before || !extend(footprint.back().region, offset + place, size)) {
+    if (footprint.size() == before || !continue_row(footprint.back().region, offset + place, size)) {
       append_run(transfer, offset + place, size, footprint);
     }
   });

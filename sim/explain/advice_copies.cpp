@@ -20,7 +20,7 @@ constexpr uint64_t kMostBursts = 4095;
 struct Edited {
   void add(const Step& step, const Region& region) {
     auto& [bytes, first] = lines.try_emplace(step.line, 0, region).first->second;
-    bytes += bytes_of(region);
+    bytes += region.bytes();
   }
   // The line that moves most, and its first copy.
   std::pair<uint32_t, Region> main() const {
@@ -81,9 +81,9 @@ void advise_on_runs_of_copies(Study& study) {
       continue;
     }
     const bool follows = first != nullptr && study.steps[position - 1].line == study.steps[position].line &&
-                         bursts_of(first->global) < kMostBursts && copy.global.base >= first->global.hull().end;
-    const auto before = follows ? static_cast<double>(bytes_of(first->global)) : 0;
-    if (!follows || bytes_of(copy.global) >= kLongCopyBytes || !extend(first->global, copy.global)) {
+                         first->global.runs() < kMostBursts && copy.global.base >= first->global.hull().end;
+    const auto before = follows ? static_cast<double>(first->global.bytes()) : 0;
+    if (!follows || copy.global.bytes() >= kLongCopyBytes || !extend(first->global, copy.global)) {
       first = &copy;
       continue;
     }
@@ -113,7 +113,7 @@ void advise_on_bursts(Study& study) {
     Operation& copy = trial.program[position];
     if (!is_short(copy)) continue;
     edited.add(study.steps[position], copy.global);
-    copy.global = {0, bytes_of(copy.global)};
+    copy.global = {0, copy.global.bytes()};
     if (copy.pipe == Pipe::mte2) copy.hit_share = 1 - missed;
   }
   if (edited.lines.empty()) return;

@@ -38,7 +38,7 @@ void for_each_use(const Step& step, Visit visit) {
 bool may_signal(const Step& step) {
   const auto is_small_store = [](const semantics::Access& access) {
     return access.space == isa::MemorySpace::gm && access.kind != AccessKind::read &&
-           bytes_of(access.region) <= kSignalBytes;
+           access.region.bytes() <= kSignalBytes;
   };
   return std::string_view(step.event.name) == "flush" || std::ranges::any_of(step.accesses, is_small_store);
 }

@@ -25,10 +25,10 @@ void describe_work(const config::Chip& chip, std::span<const Step> steps, const 
   if (is_copy_pipe(event.pipe) && global != nullptr) {
     operation.kind = TicketKind::copy;
     for (const semantics::Access& access : step.accesses) {
-      if (access.space == isa::MemorySpace::gm) operation.global.run += bytes_of(access.region);
+      if (access.space == isa::MemorySpace::gm) operation.global.run += access.region.bytes();
     }
     // A copy in several parts counts as one burst.
-    if (operation.global.run == bytes_of(*global)) operation.global = *global;
+    if (operation.global.run == global->bytes()) operation.global = *global;
     operation.hit_share = event.pipe == Pipe::mte2 && !step.bypass_l2 ? hit_share(chip, event) : 0;
     operation.bypass_l2 = step.bypass_l2;
     return;
@@ -123,11 +123,11 @@ class Lowering {
                   .lead_cycles = operation.lead_cycles,
                   .occupancy = operation.occupancy,
                   .latency = operation.latency};
-    const uint64_t bytes = bytes_of(operation.global);
+    const uint64_t bytes = operation.global.bytes();
     if (operation.kind == TicketKind::copy) {
       const bool stores = operation.pipe == Pipe::mte3;
       demand.occupancy =
-          machine::CopyEngine::stream_cycles(stores ? chip_.store : chip_.load, bytes, bursts_of(operation.global));
+          machine::CopyEngine::stream_cycles(stores ? chip_.store : chip_.load, bytes, operation.global.runs());
       demand.transfers = 1;
       batch_.transfers.push_back({addresses_.place(operation), stores, operation.bypass_l2});
     }

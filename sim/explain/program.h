@@ -27,9 +27,6 @@ struct Operation {
 // An operation for each step, at the same index.
 using Program = std::vector<Operation>;
 
-inline uint64_t bursts_of(const semantics::Region& region) { return region.inner.count * region.outer.count; }
-inline uint64_t bytes_of(const semantics::Region& region) { return region.run * bursts_of(region); }
-
 Program make_program(const config::Chip& chip, std::span<const Step> steps);
 
 // So many cores stand for all, with that part of L2 and of the bandwidth.

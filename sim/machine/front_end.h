@@ -106,6 +106,8 @@ class FrontEnd {
   void add_to_function(VectorPlan& plan);
   void time(VectorPlan& plan);
   Demand vector_demand(const timing::VectorTime& time) const;
+
+  // issue_registers.cpp
   void refuse_in_registers(const isa::Operation& operation, const isa::Origin& origin);
   uint16_t enter_function(const isa::Operation& operation, const isa::Origin& origin);
   void end_function();

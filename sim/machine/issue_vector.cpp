@@ -1,9 +1,8 @@
-// Vector instructions in UB, and the 950's vector functions.
+// Vector instructions in UB.
 #include <fmt/format.h>
 
 #include "isa/semantics/elements.h"
 #include "isa/semantics/memory_vector.h"
-#include "isa/semantics/registers.h"
 #include "sim/checks/self_overlap.h"
 #include "sim/machine/front_end.h"
 #include "sim/timing/register_loops.h"
@@ -30,20 +29,7 @@ const isa::VectorOperand& operand(const isa::MemoryVector& instruction, OperandR
   }
 }
 
-bool has_semantics(const isa::Operation& operation) {
-  return info(operation.opcode).shape > Shape::reduce_pair || semantics::has_rule(operation);
-}
-
 bool has_memory_form(Opcode opcode) { return opcode <= Opcode::store_compare_register && opcode != Opcode::transpose; }
-
-uint64_t written_bytes(const semantics::Footprint& footprint) {
-  uint64_t total = 0;
-  for (const Access& access : footprint) {
-    if (access.kind != semantics::AccessKind::read)
-      total += access.region.run * access.region.inner.count * access.region.outer.count;
-  }
-  return total;
-}
 
 bool may_hold_pointers(const isa::MemoryVector& instruction, const isa::BlockContext& context) {
   const auto both = [](const isa::VectorOperand& operand) { return operand.address | operand.buffer_end; };
@@ -57,6 +43,12 @@ isa::MemoryVector with_offsets(isa::MemoryVector instruction, const isa::BlockCo
     operand->buffer_end = context.ub_offset(operand->buffer_end);
   }
   return instruction;
+}
+
+void describe(VectorPlan& plan, const semantics::Modes& modes, const semantics::VectorStorage& storage) {
+  plan.footprint.clear();
+  semantics::describe(plan.instruction, plan.lanes, modes, storage, plan.footprint);
+  plan.written_bytes = semantics::written_bytes(plan.footprint);
 }
 
 bool writes_mask(const isa::MemoryVector& instruction, const config::Chip& chip) {
@@ -85,7 +77,7 @@ void tell_of_loop(const Environment& environment, const Place& place, const auto
 }  // namespace
 
 void FrontEnd::require(bool available, const isa::Operation& operation, const isa::Origin& origin) {
-  if (available && has_semantics(operation)) return;
+  if (available && semantics::can_execute(operation)) return;
   const std::string types = operation.type == operation.result
                                 ? fmt::format("on {}", name(operation.type))
                                 : fmt::format("from {} to {}", name(operation.type), name(operation.result));
@@ -120,8 +112,7 @@ bool FrontEnd::examine(VectorPlan& plan, const semantics::Modes& modes, const Pl
   const isa::MemoryVector& instruction = plan.instruction;
   const checks::AddressChecks& addresses = environment_.addresses;
   const uint64_t earlier_findings = findings().occurrences();
-  plan.footprint.clear();
-  semantics::describe(instruction, plan.lanes, modes, storage_, plan.footprint);
+  describe(plan, modes, storage_);
   if (plan.footprint.empty()) addresses.empty_inside_ub(instruction.dst.address, place);
   bool valid = true;
   for (Access& access : plan.footprint) {
@@ -134,7 +125,6 @@ bool FrontEnd::examine(VectorPlan& plan, const semantics::Modes& modes, const Pl
                         access.role == OperandRole::dst ? operation.result : operation.type, place);
     }
   }
-  plan.written_bytes = written_bytes(plan.footprint);
   if (!valid) return false;
   const Shape shape = info(instruction.operation.opcode).shape;
   if (shape <= Shape::accumulating || shape == Shape::select)
@@ -191,8 +181,8 @@ void FrontEnd::issue(const isa::MemoryVector& instruction, const isa::Origin& or
   if (in_function) return add_to_function(plan);
 
   const Place place = this->place(plan.origin, Pipe::v, ++last_id_);
-  const bool held = is_held(Pipe::v);
-  if (held) [[unlikely]] {
+  if (is_held(Pipe::v)) [[unlikely]] {
+    if (!plan.always_passes) describe(plan, modes_, storage_);
     hold(Pipe::v, [this, place, modes = modes_, own = VectorPlan{plan.instruction, origin, plan.lanes}](bool) mutable {
       perform(own, modes, place, true);
       return true;
@@ -203,7 +193,7 @@ void FrontEnd::issue(const isa::MemoryVector& instruction, const isa::Origin& or
   if (on_950) tell_of_loop(environment_, place, plan.instruction, timed_lanes(plan, storage_));
   if (plan.form == nullptr) time(plan);
   environment_.assumptions.note_rows(plan.assumed_rows);
-  add_ticket(*plan.form, place.instruction, held ? 0 : plan.written_bytes);
+  add_ticket(*plan.form, place.instruction, plan.written_bytes);
   if (writes_mask(plan.instruction, chip_)) {
     modes_.counter_mode = false;
     modes_.mask[0] = modes_.mask[1] = ~uint64_t{0};
@@ -236,89 +226,6 @@ void FrontEnd::issue(const isa::BlockTranspose& instruction, const isa::Origin& 
   tell_of_loop(environment_, place, resolved);
   add_ticket("transpose", place, vector_demand(environment_.vector_timer.time(resolved)),
              uint64_t{resolved.repeats} * isa::BlockTranspose::kBlocks * isa::kBlockBytes);
-}
-
-void FrontEnd::refuse_in_registers(const isa::Operation& operation, const isa::Origin& origin) {
-  if (chip_.generation == isa::Generation::a2)
-    refuse(origin, fmt::format("{} works on vector registers, and the {} has none", origin.call, chip_.name));
-  require(false, operation, origin);
-}
-
-// Returns the instruction's row of the cost table.
-[[gnu::always_inline]] inline uint16_t FrontEnd::enter_function(const isa::Operation& operation,
-                                                                const isa::Origin& origin) {
-  const config::OperationCost* cost = chip_.vector.costs.find(operation);
-  if (chip_.generation == isa::Generation::a2 || cost == nullptr || !has_semantics(operation)) [[unlikely]]
-    refuse_in_registers(operation, origin);
-  if (function_.full()) {
-    end_function();
-    wait_for_pipeline();
-  }
-  if (function_.empty() && function_depth_ == 0) function_origin_ = origin;
-  note_origin(origin);
-  if (!environment_.function_listeners.empty()) function_.note_origin(origin);
-  return static_cast<uint16_t>(cost - chip_.vector.costs.costs().data());
-}
-
-void FrontEnd::issue(const isa::RegisterVector& instruction, const isa::Origin& origin) {
-  function_.add(instruction, enter_function(instruction.operation, origin), origin);
-  register_taint_.follow(instruction, modes_);
-  execute(instruction, modes_, storage_);
-}
-
-void FrontEnd::issue(const isa::RegisterTransfer& instruction, const isa::Origin& origin) {
-  const uint16_t cost = enter_function({instruction.opcode, instruction.type}, origin);
-  const uint64_t offset = context_.ub_offset(instruction.address);
-  const Place place = this->place(origin, Pipe::v);
-  footprint_.clear();
-  semantics::describe(instruction, offset, footprint_);
-  bool valid = true;
-  for (Access& access : footprint_) valid = valid && environment_.addresses.inside_ub(access, 0, place);
-  if (!valid) footprint_.clear();
-  if (!footprint_.empty() && offset % isa::kBlockBytes != 0) {
-    environment_.addresses.aligned(offset, semantics::alignment(instruction), footprint_.front().role, instruction.type,
-                                   place);
-  }
-  function_.add(instruction, cost, footprint_, origin);
-  if (!valid) return;
-  register_taint_.follow(instruction, offset, footprint_, place);
-  execute(instruction, offset, storage_);
-}
-
-void FrontEnd::issue(const isa::MemoryBarrier& instruction, const isa::Origin& origin) {
-  enter_function({Opcode::load, isa::ElementType::uint8}, origin);
-  function_.add(instruction);
-}
-
-void FrontEnd::open_function(const isa::Origin& origin) {
-  if (function_depth_++ > 0) return;
-  if (!function_.empty()) end_function();
-  function_origin_ = origin;
-}
-
-void FrontEnd::close_function() {
-  if (--function_depth_ > 0 || function_.empty()) return;
-  end_function();
-  if (batch_.tickets.size() >= kBatchTickets) wait_for_pipeline();
-}
-
-void FrontEnd::end_function() {
-  const Place place = this->place(function_origin_, Pipe::v, ++last_id_);
-  const checks::FunctionAccesses::Summary& summary = function_.summarise(place);
-  if (!is_held(Pipe::v)) {
-    check_races({place, summary.accesses, summary.origins}, false);
-  } else {
-    hold(Pipe::v, [this, place, summary](bool) {
-      function_out_of_turn_ = place.origin;
-      check_races({place, summary.accesses, summary.origins}, true);
-      return true;
-    });
-  }
-  for (events::Listener* listener : environment_.function_listeners)
-    listener->function_issued({place.instruction, core_, [this] { return function_.steps(); }});
-  add_ticket("vector_function", place, vector_demand(function_.time()), written_bytes(summary.accesses));
-  function_.clear();
-  register_taint_.end_function();
 }
 
 }  // namespace aivsim::machine

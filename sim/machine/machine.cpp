@@ -77,7 +77,7 @@ bool Machine::end_launch() {
 
 timing::Service Machine::request(const timing::Transfer& transfer) {
   const semantics::Region& region = transfer.region;
-  const auto length = static_cast<uint32_t>(region.run * region.inner.count * region.outer.count);
+  const auto length = static_cast<uint32_t>(region.bytes());
   // A model may copy to or from the payload, so it has somewhere to do so.
   if (!payload_data_ || payload_data_->size() < length) {
     payload_data_ =

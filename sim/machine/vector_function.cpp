@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "isa/semantics/register_bits.h"
 #include "sim/timing/register_engine.h"
 #include "sim/timing/register_loops.h"
 
@@ -19,11 +20,8 @@ using timing::StepNumber;
 // Up to the end of the last enabled lane.
 uint16_t enabled_bytes(const isa::MaskRegister* mask, uint32_t lane_bytes) {
   if (mask == nullptr) return kRepeatBytes;
-  for (uint32_t word = 4; word-- > 0;) {
-    if (mask->words[word] != 0)
-      return static_cast<uint16_t>(((word * 64 + std::bit_width(mask->words[word]) - 1) | (lane_bytes - 1)) + 1);
-  }
-  return 0;
+  const uint32_t end = semantics::MaskBits(mask).end();
+  return static_cast<uint16_t>((end + lane_bytes - 1) & ~(lane_bytes - 1));
 }
 
 bool is_pair(bool pairs, isa::ElementType type) { return pairs && bits(type) == 64; }

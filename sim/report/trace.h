@@ -31,6 +31,11 @@ class Trace final : public events::Listener {
   TraceFigures finish();
 
  private:
+  // The order of the chip's tracks. Cores and AI CPUs add their number.
+  static constexpr int kOmissionsRank = 0, kLaunchRank = 1, kFindingsRank = 2, kPathRank = 3, kLoadRank = 4,
+                       kStoreRank = 5;
+  static constexpr int kCoreRank = 6, kCpuRank = 1 << 20;
+
   // Tracks of one name, as many as its slices overlap.
   struct Lanes {
     struct Lane {

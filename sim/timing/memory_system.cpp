@@ -18,7 +18,7 @@ MemorySystem::MemorySystem(const config::Chip& chip)
 
 Service MemorySystem::serve(uint64_t now, const Transfer& transfer) {
   const semantics::Region& region = transfer.region;
-  const uint64_t bytes = region.run * region.inner.count * region.outer.count;
+  const uint64_t bytes = region.bytes();
   const int line_shift = std::countr_zero(memory_.line_bytes);
   L2Cache::Outcome lines;
   if (!transfer.bypass_l2) {

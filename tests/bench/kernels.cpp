@@ -26,8 +26,8 @@ constexpr Tile kTiles[] = {{"own", std::nullopt}, {"16KiB", 16384}, {"1KiB", 102
 
 void time_kernel(Selection& selection, const kernels::Kernel& kernel, const config::Chip& chip, ElementType type) {
   const std::string heading =
-      fmt::format("{:<13}{:<7}{:<11}{:<6}{:<6}{:>10}{:>10}{:>10}{:>10}{:>10}", "kernel", "chip", "type", "size", "tile",
-                  "launch ms", "memcpy ms", "x memcpy", "M instr/s", "traced x");
+      fmt::format("{:<13}{:<7}{:<11}{:<6}{:<6}{:>10}{:>10}{:>10}{:>10}{:>10}{:>10}", "kernel", "chip", "type", "size",
+                  "tile", "launch ms", "memcpy ms", "x memcpy", "M instr/s", "report x", "trace x");
   const bool has_tiles = kernel.name != std::string("neg_aicpu");
   for (const Size& size : kSizes) {
     for (const Tile& tile : kTiles) {
@@ -37,13 +37,16 @@ void time_kernel(Selection& selection, const kernels::Kernel& kernel, const conf
       const kernels::Request request{.type = type, .shape = {size.elements}, .tile_bytes = tile.bytes};
       const LaunchTimes plain = time_launch(chip, request, kernel.launch);
       const runtime::TemporaryFolder folder;
-      runtime::SessionOptions tracing;
-      tracing.out = folder.path();
-      tracing.trace.limit_bytes = 0;
-      const LaunchTimes traced = time_launch(chip, request, kernel.launch, tracing);
-      fmt::print("{:<13}{:<7}{:<11}{:<6}{:<6}{:10.3f}{:10.3f}{:10.1f}{:10.1f}{:10.2f}\n", kernel.name, chip.name,
-                 name(type), size.name, tile.name, plain.launch_ms, plain.memcpy_ms, plain.launch_ms / plain.memcpy_ms,
-                 static_cast<double>(plain.instructions) / plain.launch_ms / 1e3, traced.launch_ms / plain.launch_ms);
+      runtime::SessionOptions options;
+      options.out = folder.path();
+      options.trace.limit_bytes = 0;
+      const LaunchTimes traced = time_launch(chip, request, kernel.launch, options);
+      options.trace.detail = report::TraceDetail::none;
+      const LaunchTimes reported = time_launch(chip, request, kernel.launch, options);
+      fmt::print("{:<13}{:<7}{:<11}{:<6}{:<6}{:10.3f}{:10.3f}{:10.1f}{:10.1f}{:10.2f}{:10.2f}\n", kernel.name,
+                 chip.name, name(type), size.name, tile.name, plain.launch_ms, plain.memcpy_ms,
+                 plain.launch_ms / plain.memcpy_ms, static_cast<double>(plain.instructions) / plain.launch_ms / 1e3,
+                 reported.launch_ms / plain.launch_ms, traced.launch_ms / reported.launch_ms);
     }
   }
 }

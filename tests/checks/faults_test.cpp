@@ -213,6 +213,7 @@ TEST_CASE("a wait may come before its set, and the values follow the flag") {
   });
   CHECK(bench.finding_text().empty());
   CHECK(y[63] == 6);
+  CHECK(bench.work(Pipe::v).at(0).bytes == 256);
 }
 
 TEST_CASE("flags, mutexes and modes that are misused or left behind are reported") {
