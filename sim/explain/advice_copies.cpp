@@ -50,7 +50,7 @@ bool streams_tiles(const Study& study, const TileLoop& loop) {
 void advise_on_tiles(Study& study) {
   if (!study.loop() || study.launch.cores[study.explanation.core].blocks > 1) return;
   const TileLoop& loop = *study.loop();
-  const uint64_t bytes = std::max<uint64_t>(bytes_of(study.unchanged().program[loop.copies.front()].global), 1);
+  const uint64_t bytes = std::max<uint64_t>(study.unchanged().program[loop.copies.front()].global.bytes(), 1);
   if (2 * bytes > kLongCopyBytes || !streams_tiles(study, loop)) return;
   const uint64_t room = study.chip.ub.bytes / std::max<uint64_t>(study.ub_bytes(false), 1);
   Gain best;
