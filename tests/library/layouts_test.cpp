@@ -185,6 +185,18 @@ TEST_CASE("TransData packs channels by sixteen, padded with zeros, and unpacks t
   }
 }
 
+TEST_CASE("Transpose stops before it passes the end of either buffer") {
+  const auto refuses = [](const char* words, size_t dst_count, size_t src_count) {
+    expect_finding(kA2, "error bounds", words, [&] {
+      Kernel kernel;
+      const auto dst = kernel.buffer<half>(dst_count), src = kernel.buffer<half>(src_count);
+      Transpose(dst, src, kernel.buffer<uint8_t>(1024), {1, 16, 4, 8, TransposeType::TRANSPOSE_NCHW2NHWC});
+    });
+  };
+  refuses("too large for the destination", 496, 512);
+  refuses("too large for the source", 512, 496);
+}
+
 TEST_CASE("Transpose refuses a foreign tiling, a ragged NZ shape, and a shape that cannot be in UB") {
   const auto refuses = [](const char* kind, const char* words, TransposeType type, const std::vector<int64_t>& shape) {
     ConfusionTransposeTiling tiling;

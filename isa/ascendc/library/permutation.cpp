@@ -34,9 +34,20 @@ void write_offsets(Formula& formula, const Local& indices, int64_t done, const W
   formula.finish(convert(walk.limit != 0 ? clamp(exact, 0, in_bytes(walk.limit - 1)) : exact, ElementType::int32));
 }
 
+// The transpose instruction takes bare addresses, so the machine cannot tell which buffer they should be in.
+void require_in_buffer(const char* role, const Rows& rows, Extent extent, const Origin& origin) {
+  const int64_t end = static_cast<int64_t>(rows.first.checked_address(origin)) + (extent.rows - 1) * rows.pitch +
+                      extent.columns * bytes(rows.first.type);
+  if (rows.first.buffer_end == 0 || end <= rows.first.buffer_end) return;
+  stop(isa::FindingKind::bounds, origin, "the shape is too large for the %s, whose buffer ends at UB byte %u", role,
+       rows.first.buffer_end);
+}
+
 }  // namespace
 
 void transpose_tiles(const Rows& dst, const Rows& src, Extent extent, const Local& edge, const Origin& origin) {
+  require_in_buffer("source", src, extent, origin);
+  require_in_buffer("destination", dst, {extent.columns, round_up(extent.rows, kTileRows)}, origin);
   const int64_t lanes = isa::kBlockBytes / bytes(src.first.type), blocks_per_line = kTileRows / lanes;
   for (int64_t row = 0; row < extent.rows; row += kTileRows) {
     for (int64_t column = 0; column < extent.columns;) {
