@@ -87,30 +87,40 @@ class Node {
   std::string key_;
 };
 
-// Listens to the parser, and stops it at a text so deep that its tree would take a hundred times its size.
-struct DepthLimit final : nlohmann::json_sax<Json> {
+// Listens to the parser, and stops it at a text so deep or so dense that its tree would take many times its size. In a
+// report nearly every value has a key, which is longer than this.
+struct ShapeLimit final : nlohmann::json_sax<Json> {
+  static constexpr size_t kLeastValueBytes = 8, kFewValues = 200'000;
+
+  explicit ShapeLimit(size_t bytes) : values_left(kFewValues + bytes / kLeastValueBytes) {}
+
+  bool count() {
+    if (values_left-- == 0) throw InputError("it has far more values than a report of its size");
+    return true;
+  }
+
   bool start_object(size_t size) override { return start_array(size); }
   bool end_object() override { return end_array(); }
   bool start_array(size_t /*size*/) override {
     if (++depth > config::kMaxJsonDepth)
       throw InputError(fmt::format("nested more than {} deep", config::kMaxJsonDepth));
-    return true;
+ return count();
   }
   bool end_array() override { return depth-- > 0; }
 
-  bool null() override { return true; }
-  bool boolean(bool /*value*/) override { return true; }
-  bool number_integer(int64_t /*value*/) override { return true; }
-  bool number_unsigned(uint64_t /*value*/) override { return true; }
-  bool number_float(double /*value*/, const std::string& /*spelling*/) override { return true; }
-  bool string(std::string& /*value*/) override { return true; }
-  bool binary(Json::binary_t& /*value*/) override { return true; }
+  bool null() override { return count(); }
+  bool boolean(bool /*value*/) override { return count(); }
+  bool number_integer(int64_t /*value*/) override { return count(); }
+  bool number_unsigned(uint64_t /*value*/) override { return count(); }
+  bool number_float(double /*value*/, const std::string& /*spelling*/) override { return count(); }
+  bool string(std::string& /*value*/) override { return count(); }
+  bool binary(Json::binary_t& /*value*/) override { return count(); }
   bool key(std::string& /*name*/) override { return true; }
   bool parse_error(size_t /*at*/, const std::string& /*token*/, const Json::exception& /*error*/) override {
     return false;
   }
 
-  size_t depth = 0;
+  size_t depth = 0, values_left;
 };
 
 Json parse(std::istream& input) {
@@ -118,7 +128,7 @@ Json parse(std::istream& input) {
   std::string text;
   std::getline(input, text, '\0');
   if (input.bad()) throw InputError("it cannot be read to its end");
-  DepthLimit limit;
+  ShapeLimit limit(text.size());
   Json::sax_parse(text, &limit, Json::input_format_t::json, true, true);
   return Json::parse(text, nullptr, true, true);
 }
