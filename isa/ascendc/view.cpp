@@ -51,18 +51,6 @@ isa::ScalarAccess element_access(const Global& element, const Origin& /*origin*/
   return {isa::ScalarKind::read, isa::MemorySpace::gm, scalar_bytes(element.type), element.address};
 }
 
-uint64_t load_scalar(isa::ScalarAccess access, const Origin& origin) {
-  access.kind = isa::ScalarKind::read;
-  uint64_t value = 0;
-  std::memcpy(&value, issue(access, origin), access.bytes);
-  return value;
-}
-
-void store_scalar(isa::ScalarAccess access, uint64_t value, const Origin& origin) {
-  access.kind = isa::ScalarKind::write;
-  std::memcpy(issue(access, origin), &value, access.bytes);
-}
-
 uint64_t peek_scalar(const isa::ScalarAccess& access) {
   uint64_t value = 0;
   if (access.space == isa::MemorySpace::gm) {

@@ -66,8 +66,12 @@ Local stack_space(isa::ElementType type, const Origin& origin);
 // One element, through the scalar unit. Values are isa::to_bits() of the element.
 isa::ScalarAccess element_access(const Local& element, const Origin& origin);
 isa::ScalarAccess element_access(const Global& element, const Origin& origin);
-uint64_t load_scalar(isa::ScalarAccess access, const Origin& origin);
-void store_scalar(isa::ScalarAccess access, uint64_t value, const Origin& origin);
+inline uint64_t load_scalar(const isa::ScalarAccess& access, const Origin& origin) {
+  return isa::read_element(access.space, access.bytes, access.address, access.buffer_end, origin);
+}
+inline void store_scalar(const isa::ScalarAccess& access, uint64_t value, const Origin& origin) {
+  isa::write_element(access.space, access.bytes, access.address, access.buffer_end, value, origin);
+}
 // The element's present value, without an instruction; 0 outside UB.
 uint64_t peek_scalar(const isa::ScalarAccess& access);
 

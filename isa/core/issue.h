@@ -41,6 +41,10 @@ void issue(const StateWrite& instruction, const Origin& origin);
 void issue(ScalarWork work, const Origin& origin);
 // Returns the host bytes for the caller to read or write at once; harmless scratch if the access was out of bounds.
 void* issue(const ScalarAccess& instruction, const Origin& origin);
+// The same for an element of 1, 2, 4 or 8 bytes, whose value is in the low bits.
+uint64_t read_element(MemorySpace space, uint32_t size, uint64_t address, UbAddress buffer_end, const Origin& origin);
+void write_element(MemorySpace space, uint32_t size, uint64_t address, UbAddress buffer_end, uint64_t value,
+                   const Origin& origin);
 uint64_t read_state(StateRegister source, const Origin& origin);
 
 // These open a vector function if none is open. It ends when the outermost scope closes or, if there is no scope, at

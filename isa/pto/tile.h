@@ -21,9 +21,13 @@ concept AnyTile = requires(const T& tile) { tile.placement(); };
 [[noreturn]] void refuse_tile(::pto::TileType location, const Placement& placement, int rows, int cols,
                               const isa::Origin& origin);
 // A scalar access, through the machine so that it is timed and checked.
-uint64_t read_element(isa::UbAddress address, uint32_t size, isa::UbAddress end, const isa::Origin& origin);
-void write_element(isa::UbAddress address, uint32_t size, uint64_t value, isa::UbAddress end,
-                   const isa::Origin& origin);
+inline uint64_t read_element(isa::UbAddress address, uint32_t size, isa::UbAddress end, const isa::Origin& origin) {
+  return isa::read_element(isa::MemorySpace::ub, size, address, end, origin);
+}
+inline void write_element(isa::UbAddress address, uint32_t size, uint64_t value, isa::UbAddress end,
+                          const isa::Origin& origin) {
+  isa::write_element(isa::MemorySpace::ub, size, address, end, value, origin);
+}
 
 template <AnyTile T>
 View unchecked_view(const T& tile) {

@@ -55,7 +55,7 @@ void UbTaint::follow(const isa::Copy& copy, const semantics::Footprint& footprin
   if (!near_taint) return;
   Cause cause = 0;
   semantics::for_each_burst(copy, [&](uint64_t dst, uint64_t src) {
-    for (const Range run : global->taint.runs({src - host, src - host + copy.burst_bytes})) {
+    for (const Range run : global->taint.runs_read({src - host, src - host + copy.burst_bytes}, global->allocation)) {
       if (cause == 0) cause = intern(source_in(*global, run, place));
       taint(shifted(run, src - host, dst), cause);
     }
@@ -66,7 +66,7 @@ void UbTaint::follow_store(const isa::Copy& copy, bool atomic, const TaintedAllo
   semantics::for_each_burst(copy, [&](uint64_t dst, uint64_t src) {
     const Range source{src, src + copy.burst_bytes}, target = shifted(source, src, dst - global.allocation.host);
     if (atomic) {
-      for (const Range run : global.taint.runs(target)) {
+      for (const Range run : global.taint.runs_read(target, global.allocation)) {
         TaintSource accumulated{place, describe_bytes(shifted(run, 0, global.allocation.device), &global.allocation),
                                 true};
         global.taint.spill(run, accumulated, place, severity_of(accumulated, run, target));
@@ -91,7 +91,7 @@ void UbTaint::follow_scalar(const Access& access, const TaintedAllocation* globa
       global != nullptr ? shifted(access.region.hull(), global->allocation.device, 0) : access.region.hull();
   if (access.kind == AccessKind::write) return global != nullptr ? global->taint.define(range) : bytes_.erase(range);
   if (global != nullptr) {
-    const std::vector<Range> runs = global->taint.runs(range);
+    const std::vector<Range> runs = global->taint.runs_read(range, global->allocation);
     if (!runs.empty()) report("the scalar unit", intern(source_in(*global, runs.front(), place)), place);
     return;
   }

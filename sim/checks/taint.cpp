@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cstring>
+
 namespace aivsim::checks {
 
 using semantics::Range;
@@ -17,6 +20,26 @@ GlobalTaint::GlobalTaint(uint64_t size, bool initialised) : size_(size) {
 
 std::vector<Range> GlobalTaint::runs(Range range) const {
   return bytes_ ? bytes_->runs(inside(range)) : std::vector<Range>{};
+}
+
+// An allocation starts as zeros, so any other value shows such a store. Its zeros cannot be seen, so the page around it
+// counts as written.
+std::vector<Range> GlobalTaint::runs_read(Range range, const Allocation& allocation) {
+  constexpr uint64_t kPageBytes = 4096;
+  if (!near(range)) return {};
+  const auto* const contents = reinterpret_cast<const uint8_t*>(allocation.host);
+  std::vector<Range> untouched =
+      runs({range.begin / kPageBytes * kPageBytes, (range.end + kPageBytes - 1) / kPageBytes * kPageBytes});
+  std::erase_if(untouched, [&](Range run) {
+    return std::ranges::any_of(spills_, [&](const Spill& spill) { return spill.hull.overlaps(run); });
+  });
+  const auto is_written = [&](Range run) {
+    return contents[run.begin] != 0 || std::memcmp(contents + run.begin, contents + run.begin + 1, run.size() - 1) != 0;
+  };
+  if (std::ranges::any_of(untouched, is_written)) {
+    for (const Range run : untouched) bytes_->erase(run);
+  }
+  return runs(range);
 }
 
 void GlobalTaint::spill(Range range, const TaintSource& source, const events::Place& store,

@@ -28,7 +28,8 @@ class GlobalTaint {
 
   // Only the part inside the allocation counts.
   bool near(semantics::Range range) const { return bytes_ && bytes_->near(inside(range)); }
-  std::vector<semantics::Range> runs(semantics::Range range) const;
+  // For a kernel that reads the range. Stores through raw pointers are looked for first.
+  std::vector<semantics::Range> runs_read(semantics::Range range, const Allocation& allocation);
   void define(semantics::Range range) {
     if (bytes_) bytes_->erase(inside(range));
     if (range.contains({0, size_})) spills_.clear();
@@ -51,6 +52,7 @@ class GlobalTaint {
     bool settled = false;                      // reported, or reloaded
   };
 
+  std::vector<semantics::Range> runs(semantics::Range range) const;
   semantics::Range inside(semantics::Range range) const {
     return {std::min(range.begin, size_), std::min(range.end, size_)};
   }

@@ -140,6 +140,19 @@ TEST_CASE("device memory that the host never wrote is uninitialised, and an outp
   CHECK(bench.finding_kinds() == (zeroed ? "" : "error uninitialized"));
 }
 
+TEST_CASE("a store through a raw pointer initialises device memory, the zeros beside it too") {
+  const bool written = GENERATE(false, true);
+  Bench bench("910B1");
+  auto* x = static_cast<float*>(isa::allocate_global(1024, "x", isa::HostAccess::by_copy));
+  bench.run([&] {
+    for (int i = 0; written && i < 256; ++i) x[i] = i < 200 ? 0 : 1;
+    load(0, x, 256);
+    barrier(Pipe::all);
+    get(0);
+  });
+  CHECK(bench.finding_kinds() == (written ? "" : "error uninitialized"));
+}
+
 TEST_CASE("a store through a raw pointer initialises UB, and a block inherits nothing from the one before") {
   Bench bench("910B1", {{"cores", "1"}});
   bench.run(
