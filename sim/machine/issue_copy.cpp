@@ -40,7 +40,8 @@ Range changed_bytes(const isa::Copy& store, const uint8_t* ub) {
     while (begin + step <= end && std::memcmp(now + begin, next + begin, step) == 0) begin += step;
     while (begin + step <= end && std::memcmp(now + end - step, next + end - step, step) == 0) end -= step;
   };
-  skip_equal(std::integral_constant<size_t, 512>());
+  constexpr std::integral_constant<size_t, 512> kLongStep;
+  if (end > kLongStep && std::memcmp(now, next, isa::kBlockBytes) == 0) skip_equal(kLongStep);
   skip_equal(std::integral_constant<size_t, isa::kBlockBytes>());
   skip_equal(std::integral_constant<size_t, 1>());
   return begin < end ? Range{store.dst + begin, store.dst + end} : Range{};
