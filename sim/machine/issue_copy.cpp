@@ -189,8 +189,8 @@ void FrontEnd::issue(const isa::Copy& instruction, const isa::Origin& origin) {
   if (copy.direction != CopyDirection::store) copy.dst = context_.ub_offset(copy.dst);
   if (copy.direction != CopyDirection::load) copy.src = context_.ub_offset(copy.src);
   copy.buffer_end = context_.ub_offset(copy.buffer_end);
-  const auto key = [&copy, &origin, &modes = modes_]
-      __attribute__((always_inline)) { return plan_key(copy, origin, modes); };
+  const auto key = [&copy, &origin, &modes = modes_]()
+                       __attribute__((always_inline)) { return plan_key(copy, origin, modes); };
   const CopyPlan* plan = environment_.copy_plans.find(key);
   if (plan == nullptr) [[unlikely]] {
     const uint64_t earlier_findings = findings().occurrences();

@@ -97,8 +97,9 @@ VectorPlan& FrontEnd::plan_of(const isa::MemoryVector& instruction, const isa::O
       static_cast<uint32_t>(instruction.bits_place == isa::BitsPlace::address_in_register
                                 ? context_.ub_offset(static_cast<uint32_t>(storage_.compare_register[0]))
                                 : 0);
-  const auto key = [&instruction, &origin, &modes = modes_, register_address]
-      __attribute__((always_inline)) { return plan_key(instruction, origin, modes, register_address); };
+  const auto key = [&instruction, &origin, &modes = modes_, register_address]() __attribute__((always_inline)) {
+    return plan_key(instruction, origin, modes, register_address);
+  };
   VectorPlan* plan = environment_.vector_plans.find(key);
   if (plan == nullptr) [[unlikely]]
     plan = &environment_.vector_plans.add(key(), make_plan(instruction, origin));
