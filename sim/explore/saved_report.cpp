@@ -104,7 +104,7 @@ struct ShapeLimit final : nlohmann::json_sax<Json> {
   bool start_array(size_t /*size*/) override {
     if (++depth > config::kMaxJsonDepth)
       throw InputError(fmt::format("nested more than {} deep", config::kMaxJsonDepth));
- return count();
+    return count();
   }
   bool end_array() override { return depth-- > 0; }
 

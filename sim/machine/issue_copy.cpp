@@ -157,7 +157,8 @@ template <typename Instruction>
     Access& access = footprint_.emplace_back(planned);
     if (access.space != MemorySpace::gm) continue;
     access.region.base += global_address;
-    if ((buffer = locate(access, place)) != nullptr) continue;
+    buffer = locate(access, place);
+    if (buffer != nullptr) continue;
     valid = false;
     break;
   }

@@ -98,7 +98,8 @@ void FrontEnd::issue(const Sync& instruction, const isa::Origin& origin) {
   if (environment_.omit_sync && environment_.omit_sync(instruction, origin)) return;
   make_room();
   const Form* form = environment_.forms.find(origin, [&instruction] { return words_of(instruction, false); });
-  if (form == nullptr && (form = admit(instruction, origin)) == nullptr) return;
+  if (form == nullptr) form = admit(instruction, origin);
+  if (form == nullptr) return;
   last_origin_ = &form->origin();
   synchronise(*form);
 }

@@ -1,6 +1,6 @@
 // aivsim diff, and check's JUnit file and workers, through the real program.
-#include <boost/algorithm/string/join.hpp>
 #include <fmt/format.h>
+#include <boost/algorithm/string/join.hpp>
 
 #include <random>
 #include <set>
@@ -124,7 +124,7 @@ TEST_CASE("diff refuses what is not a report, naming the file and the cause") {
       {R"({"format": 2})", "format is not 1"},
       {std::string(100'000, '[') + std::string(100'000, ']'), "nested more than 32 deep"},
       {"[" + boost::algorithm::join(std::vector<std::string>(300'000, "0"), ",") + "]", "far more values"},
-{"[]", "must be an object"},
+      {"[]", "must be an object"},
       {report_of(launch({row(1, "Add", -1)})), "launches.0.lines.0.causes.busy must be a number"}};
   for (const auto& [text, message] : cases) {
     workspace.write("bad.json", text);

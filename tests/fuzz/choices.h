@@ -49,7 +49,7 @@ class Choices {
     if (kind < 28) return below(1024);
     if (kind < 30) return size - uint64_t{isa::kBlockBytes} * below(32);
     // Short of where the host maps a UB, which differs from run to run.
- return kind < 31 ? -uint64_t{below(256)} : bits(28);
+    return kind < 31 ? -uint64_t{below(256)} : bits(28);
   }
 
   isa::UbAddress ub_address() {
