@@ -37,23 +37,24 @@ class Memo {
   Memo& operator=(const Memo&) = delete;
   ~Memo() = default;
 
-  // Tries first what came next the last time round. `key` is called for its value, once or twice.
+  // Tries first what came next the last time round. `key` is called for its value, perhaps again.
   template <typename MakeKey>
   [[gnu::always_inline]] Value* find(MakeKey key) {
-    Entry* const guess = *successor_;
-    if (guess == nullptr || !equal(guess->key, key())) [[unlikely]]
-      return search(key);
-    successor_ = &guess->successor;
-    return &guess->value;
+    for (Entry* const guess : *successors_) {
+      if (guess == nullptr || !equal(guess->key, key())) continue;
+      successors_ = &guess->successors;
+      return &guess->value;
+    }
+    return search(key);
   }
 
   [[gnu::noinline]] Value& add(Key key, Value value) {
     if (entries_.size() >= capacity_) {
       entries_.clear();
-      successor_ = &(first_ = nullptr);
+      successors_ = &(first_ = {});
       index(kFewestSlots);
     }
-    Entry& added = entries_.emplace_back(Entry{key, nullptr, std::move(value)});
+    Entry& added = entries_.emplace_back(Entry{key, {}, std::move(value)});
     if (capacity_ > 0) entries_.size() * kSlotsPerEntry > slots_.size() ? index(2 * slots_.size()) : enter(added);
     return added.value;
   }
@@ -61,9 +62,12 @@ class Memo {
  private:
   static constexpr size_t kFewestSlots = 256, kSlotsPerEntry = 8;
 
+  struct Entry;
+  // Two, since a loop with two buffers goes on from a shared line in two ways.
+  using Successors = std::array<Entry*, 2>;
   struct Entry {
     Key key;
-    Entry* successor;
+    Successors successors;
     Value value;
   };
 
@@ -85,7 +89,8 @@ class Memo {
     for (size_t slot = first_slot(key); slots_[slot] != nullptr; slot = (slot + 1) & mask_) {
       Entry* const entry = slots_[slot];
       if (!equal(entry->key, key)) continue;
-      *std::exchange(successor_, &entry->successor) = entry;
+      *successors_ = {entry, (*successors_)[0]};
+      successors_ = &entry->successors;
       return &entry->value;
     }
     return nullptr;
@@ -102,7 +107,7 @@ class Memo {
     for (Entry& entry : entries_) enter(entry);
   }
 
-  Entry *first_ = nullptr, **successor_ = &first_;
+  Successors first_{}, *successors_ = &first_;
   size_t capacity_;
   std::deque<Entry> entries_;
   std::vector<Entry*> slots_ = std::vector<Entry*>(kFewestSlots);
